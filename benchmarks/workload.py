@@ -4,6 +4,8 @@ import itertools
 import random
 from pathlib import Path
 
+from aios_hooks.formats.cues import with_cues
+from aios_hooks.vault.layout import cues_file
 from tests.scratch import AgentSession, Home, Repo
 
 FACT = "The ledger export must run before the nightly vacuum, or invoices are doubled."
@@ -21,11 +23,14 @@ class Prose:
         self._weights = list(itertools.accumulate(1 / rank for rank in range(1, len(self._words) + 1)))
 
     def sentence(self) -> str:
-        return " ".join(self._random.choices(self._words, cum_weights=self._weights, k=12)).capitalize() + "."
+        return self.words(12).capitalize() + "."
+
+    def words(self, number: int) -> str:
+        return " ".join(self._random.choices(self._words, cum_weights=self._weights, k=number))
 
 
 def build(folder: Path, notes: int, files: int) -> AgentSession:
-    """1,000 facts, a tenth of them anchored, and a session that is 50 MB into its transcript."""
+    """1,000 facts with cues, a tenth of them anchored, and a session that is 50 MB into its transcript."""
     home = Home(folder / "home")
     home.aios("init")
     home.aios("scope", "add", "other", "--tokens", "roadrunner")
@@ -54,6 +59,11 @@ def _write_notes(repo: Repo, notes: int) -> None:
         lines.append(f"- {prose.sentence()} <!-- 2026-03-02 agent{anchor} --> ^f{number:07}\n")
     with repo.note.open("a") as note:
         note.write("\n## Facts\n" + "".join(lines))
+    cued = Prose()
+    cues = {f"f{number:07}": "; ".join(cued.words(3) for _ in range(12)) for number in range(999)}
+    cues["ledger01"] = "invoices doubled; ledger export order; duplicate invoice rows; move nightly vacuum"
+    (file := vault / cues_file("AIOS/Projects/main/app.md")).parent.mkdir(parents=True)
+    file.write_text(with_cues("", cues))
     with (vault / "AIOS/Maps/main/Knowledge Map.md").open("a") as knowledge_map:
         for number in range(notes):
             name = f"AIOS/Wiki/main/t{number // 1000}/Note {number}"

@@ -10,7 +10,7 @@ from typer.core import TyperGroup
 SECTIONS = {
     "Set up": {"setup": "init wire unwire uninstall", "scope": "scope", "importing": "import"},
     "Remember": {"facts": "log correct forget undo facts profile", "ingest": "ingest engine", "review": "why review"},
-    "Recall": {"search": "search show", "context": "context status", "routines": "activity archive"},
+    "Recall": {"search": "search show", "cues": "cues", "context": "context status", "routines": "activity archive"},
     "Wiki and skills": {"source": "source", "wiki": "wiki", "skill": "skill", "connection": "connection"},
     "Other clients": {"mcp": "mcp", "grants": "grant revoke grants token"},
     "Upkeep": {

@@ -45,6 +45,8 @@ def parse(payload: "dict[str, Any]") -> Event:
     event.prompt, event.closing = text_at(payload, "prompt"), text_at(payload, "last_assistant_message")
     event.agent_id, event.agent_type = text_at(payload, "agent_id"), text_at(payload, "agent_type")
     event.error = text_at(payload, "error")
+    if isinstance(took := payload.get("duration_ms"), int | float) and 0 < took < 1e9:
+        event.seconds = took / 1000
     name, given = text_at(payload, "tool_name"), payload.get("tool_input")
     event.tool = _TOOLS.get(name, name)
     if isinstance(given, dict):

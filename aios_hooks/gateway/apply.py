@@ -3,6 +3,7 @@
 from aios_hooks.errors import AiosError
 from aios_hooks.gateway import facts
 from aios_hooks.gateway.caller import Caller
+from aios_hooks.gateway.cues import offer_cues
 from aios_hooks.gateway.operations import Append, Correct, Create, Operation, Outcome, Provenance, validated
 from aios_hooks.gateway.quotes import recent_user_turns, said_in
 from aios_hooks.gateway.transaction import Transaction, write
@@ -33,14 +34,20 @@ def submit_source_correction(vault: Vault, caller: Caller, project: Project, pat
 def apply(transaction: Transaction, project: Project, operation: Operation, provenance: Provenance) -> Outcome:
     """For work that makes many operations one commit, such as an ingest."""
     if isinstance(operation, Append):
-        return facts.append(transaction, project, operation, provenance)
+        return _cued(transaction, facts.append(transaction, project, operation, provenance), operation.cues)
     if isinstance(operation, Correct):
-        return facts.correct(transaction, project, operation, provenance)
+        return _cued(transaction, facts.correct(transaction, project, operation, provenance), operation.cues)
     if isinstance(operation, Create):
         from aios_hooks.gateway.wiki import create_note  # here, so that a fact does not wait for a YAML parser
 
         return create_note(transaction, project.scope, operation)
     return facts.forget(transaction, project, operation, provenance)
+
+
+def _cued(transaction: Transaction, outcome: Outcome, cues: str) -> Outcome:
+    if outcome.result != "retired":
+        offer_cues(transaction, outcome.path, outcome.id, cues)
+    return outcome
 
 
 def refuse_retired(outcome: Outcome) -> Outcome:

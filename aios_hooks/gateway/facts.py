@@ -10,6 +10,7 @@ from aios_hooks.formats.splice import add_fact, add_retired, replace_fact
 from aios_hooks.formats.text import comparable, one_line
 from aios_hooks.gateway.access import Access
 from aios_hooks.gateway.anchoring import anchors_for
+from aios_hooks.gateway.cues import drop_cues
 from aios_hooks.gateway.duplicates import judge
 from aios_hooks.gateway.hot import drop_retired
 from aios_hooks.gateway.known_facts import facts_of, find_fact, is_the_users
@@ -162,6 +163,7 @@ def retire(transaction: Transaction, fact: Fact, successor: str, *, replacement:
     archive = layout.retired_note(fact.path)
     transaction.write(archive, add_retired(transaction.read(archive), [fact]))
     transaction.write(fact.path, replace_fact(transaction.read(fact.path), fact.path, fact.id, None))
+    drop_cues(transaction, fact.path, [fact.id])
     scope = layout.area_and_scope(fact.path)[1]
     if _may_correct(transaction, layout.knowledge_map(scope)):
         drop_retired(transaction, scope, RetiredFacts([fact], [replacement] if replacement else []))

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from aios_hooks.errors import UsageError
+from aios_hooks.formats import cues
 from aios_hooks.formats.fact import MAX_LENGTH
 from aios_hooks.policy.secrets import redact
 
@@ -29,6 +30,7 @@ def _statement(text: str) -> str:
 Statement = Annotated[str, AfterValidator(_statement)]
 FactId = Annotated[str, AfterValidator(lambda value: value.strip().removeprefix("^"))]
 Anchors = Annotated[list[str], Field(max_length=5, description="PATH or PATH:SYMBOL of the code it speaks of")]
+Cues = Annotated[str, Field(max_length=cues.MAX_LENGTH)]
 
 
 class Strict(BaseModel):
@@ -43,6 +45,7 @@ class Append(Strict):
     kind: Kind = "fact"
     to: Target = "project"
     anchors: Anchors = []
+    cues: Cues = ""
 
 
 class Correct(Strict):
@@ -52,6 +55,7 @@ class Correct(Strict):
     id: FactId
     text: Statement
     anchors: Anchors = []
+    cues: Cues = ""
 
 
 class Forget(Strict):
@@ -69,6 +73,13 @@ class Create(Strict):
     title: Annotated[str, Field(min_length=1, max_length=120)]
     text: Annotated[str, Field(min_length=1, max_length=10 << 20)]
     summary: Annotated[str, Field(max_length=300)] = ""
+
+
+class Cue(Strict):
+    """Give cues to a fact that has none."""
+
+    id: FactId
+    cues: Cues
 
 
 Operation = Append | Correct | Forget | Create

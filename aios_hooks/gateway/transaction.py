@@ -17,6 +17,7 @@ from aios_hooks.gateway.hand_edits import refuse_faults
 from aios_hooks.gateway.journal import Journal, bytes_at, cleared
 from aios_hooks.gateway.vault_git import GitError, VaultGit
 from aios_hooks.policy.screen import Screen
+from aios_hooks.recall.cue_index import cue_index
 from aios_hooks.vault import layout, problems
 from aios_hooks.vault.vault import MAX_NOTE_BYTES, Vault
 
@@ -108,6 +109,8 @@ class Transaction:
         if not journal.finish():
             raise _EditedMeanwhileError
         _commit(journal)
+        for path in filter(layout.is_cues_file, files):
+            cue_index(self.vault, layout.cued_note(path))  # so that no prompt waits for it
 
     def _commit_earlier_edits(self, paths: list[str]) -> None:
         """What a person or a hook wrote gets a commit of its own, so that reverting ours leaves it."""

@@ -3,6 +3,7 @@
 from difflib import SequenceMatcher
 
 from aios_hooks.errors import AiosError
+from aios_hooks.formats.cues import merge_cues
 from aios_hooks.formats.text import decode, lines_of
 from aios_hooks.gateway.caller import Caller
 from aios_hooks.gateway.journal import Journal
@@ -41,8 +42,9 @@ def _revert(transaction: Transaction, commit: str, subject: str) -> None:
         elif now == after:
             transaction.write_bytes(path, before)
         elif now != before:
-            texts = (decode(data or b"", path) for data in (before, after, now))
-            transaction.write(path, _reverted(path, commit, *texts))
+            old, new, text = (decode(data or b"", path) for data in (before, after, now))
+            is_cues = layout.is_cues_file(path)
+            transaction.write(path, merge_cues(new, old, text) if is_cues else _reverted(path, commit, old, new, text))
     for scope in sorted(filter(None, scopes)):
         transaction.log(scope, "undo", commit[:7], subject if len(scopes - {""}) == 1 else "")
 

@@ -4,6 +4,7 @@ It always exits 0, because clients take other codes as an order to block. A hook
 `handle(event, vault, project) -> Reply | None`, called only in a wired repo.
 """
 
+import gc
 import os
 import sys
 
@@ -21,6 +22,7 @@ ENGINE_VARIABLE = "AIOS_ENGINE_RUN"
 
 
 def main() -> None:
+    gc.disable()  # a hook makes few cycles, and ends at once
     hook, client = [*sys.argv[1:3], "claude", "claude"][:2]
     try:
         # A name that is not known comes from a teammate's newer AIOS.

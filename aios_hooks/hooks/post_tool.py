@@ -1,32 +1,43 @@
 """PostToolUse: note each file change, and give the facts anchored to a file when the agent first touches it."""
 
 import os
+import time
 
 from aios_hooks.clients.event import Event, Reply
-from aios_hooks.recall.anchored import anchored_ids
+from aios_hooks.recall.anchored import anchored_ids, anchored_note
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
 _LIMIT = 2500
 _CHECK_SECONDS = 0.02
+_HOOK_DELAY = 1.0  # seconds from the end of a command to this hook, at most
 _PRINTERS = frozenset(("cat", "head", "tail", "sed", "nl", "less", "bat", "awk"))
 _SEPARATORS = dict.fromkeys(map(ord, "\"'<>|;&()"), " ")
 
 
 def handle(event: Event, vault: Vault, project: Project) -> Reply | None:
-    paths = [_in_checkout(project, path) for path in event.paths or _printed_files(event)]
-    if event.tool in ("write", "edit") and vault.setting("hooks.trail", project):
-        _note_changes(event, vault, project, paths)
+    # Agents use the shell on files too. A rough reading will do, as a word that names no file finds nothing.
+    words = event.command[:2000].translate(_SEPARATORS).split()[:40] if event.tool == "shell" else []
+    named = [x for x in (os.path.join(event.cwd, word) for word in words if word[0] != "-") if os.path.isfile(x)]
+    read = event.paths or ([] if _PRINTERS.isdisjoint(words) else named)
+    paths = [_in_checkout(project, path) for path in read]
+    changed = paths if event.tool in ("write", "edit") else _just_changed(event, project, named)
+    if changed and vault.setting("hooks.trail", project):
+        _note_changes(event, vault, project, changed)
     ids = anchored_ids(vault, project, paths) if paths and vault.setting("hooks.files", project) else []
     return _first_touch(event, vault, project, ids) if ids else None
 
 
-def _printed_files(event: Event) -> list[str]:
-    """Agents read through the shell too. A rough reading will do, as a word that is no anchored file finds nothing."""
-    words = event.command[:2000].translate(_SEPARATORS).split() if event.tool == "shell" else []
-    if _PRINTERS.isdisjoint(words):
-        return []
-    return list(filter(os.path.isfile, (os.path.join(event.cwd, word) for word in words[:40] if word[0] != "-")))
+def _just_changed(event: Event, project: Project, files: list[str]) -> list[str]:
+    """Those in the checkout that changed while the command ran. The turn's digest has the ones it does not name."""
+    started, changed = time.time() - event.seconds - _HOOK_DELAY, []
+    for file in files:
+        try:
+            if os.stat(file).st_ctime >= started and (path := _in_checkout(project, file))[0] != "/":
+                changed.append(path)
+        except OSError:
+            continue
+    return list(dict.fromkeys(changed))
 
 
 def _in_checkout(project: Project, path: str) -> str:
@@ -50,13 +61,12 @@ def _first_touch(event: Event, vault: Vault, project: Project, ids: list[str]) -
     if not (wanted := set(ids) - already_given(vault, listener)):
         return None
     from aios_hooks.formats.text import utf16_length
-    from aios_hooks.recall.clean import CleanReader
     from aios_hooks.recall.fence import fenced
     from aios_hooks.recall.importance import by_importance
     from aios_hooks.recall.labels import check_facts, fact_line
     from aios_hooks.vault.facts import disputed_ids
 
-    note = CleanReader(vault).note(vault.read(project.note), project.note)
+    note = anchored_note(vault, project, wanted)
     current = [x for x in note.facts if x.status == "current"]
     facts = by_importance([fact for fact in current if fact.id in wanted])
     checks, disputed = check_facts(vault, project, facts, _CHECK_SECONDS), disputed_ids(current)

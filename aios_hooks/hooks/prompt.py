@@ -5,6 +5,7 @@ import time
 from aios_hooks.capture.given import already_given, mark_given
 from aios_hooks.clients.event import Event, Reply
 from aios_hooks.hooks.indexing import keep_index_fresh
+from aios_hooks.vault.fact_texts import read_fact_notes
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
@@ -17,13 +18,14 @@ def handle(event: Event, vault: Vault, project: Project) -> Reply | None:
     if event.agent_id or prompt.startswith(_SYNTHETIC):
         return None
     given = already_given(vault, event.session)
-    lines = [line for line in _clock(vault, project) if line not in given]
+    notes = read_fact_notes(vault, project)
+    lines = [line for line in _clock(vault, project, notes) if line not in given]
     keys = list(lines)
     # Our own commands fetch what they need.
     if vault.setting("hooks.prompt", project) and not prompt.startswith("/aios-"):
         from aios_hooks.recall.router import route_prompt
 
-        routed = route_prompt(vault, project, prompt, given)
+        routed = route_prompt(vault, project, prompt, given, notes)
         lines += [routed.text] if routed.text else []
         keys += routed.keys
         keep_index_fresh(vault, project.scope)
@@ -31,9 +33,9 @@ def handle(event: Event, vault: Vault, project: Project) -> Reply | None:
     return Reply(context="\n".join(lines)) if lines else None
 
 
-def _clock(vault: Vault, project: Project) -> list[str]:
+def _clock(vault: Vault, project: Project, notes: dict[str, str]) -> list[str]:
     if not vault.setting("hooks.clock", project):
         return []
     from aios_hooks.recall.overdue import overdue_line
 
-    return list(filter(None, [time.strftime("Local time: %a %Y-%m-%d %H:%M %Z"), overdue_line(vault, project)]))
+    return list(filter(None, [time.strftime("Local time: %a %Y-%m-%d %H:%M %Z"), overdue_line(vault, project, notes)]))

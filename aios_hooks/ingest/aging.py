@@ -2,6 +2,7 @@
 
 from aios_hooks.formats.clock import days_since, today
 from aios_hooks.formats.splice import add_retired, replace_fact
+from aios_hooks.gateway.cues import drop_cues
 from aios_hooks.gateway.known_facts import facts_of, is_the_users
 from aios_hooks.gateway.transaction import Transaction
 from aios_hooks.vault.layout import Project, retired_note
@@ -38,4 +39,5 @@ def age_out(transaction: Transaction, project: Project) -> int:
         transaction.log(project.scope, "archive", fact.id, "to keep the note short, not because it was wrong")
     transaction.write(project.note, text)
     transaction.write(archive, add_retired(transaction.read(archive), going))
+    drop_cues(transaction, project.note, [fact.id for fact in going])
     return len(going)

@@ -8,7 +8,7 @@ from aios_hooks.formats.fact import Fact
 from aios_hooks.formats.text import comparable, one_line
 from aios_hooks.gateway.duplicates import resembled
 from aios_hooks.gateway.known_facts import is_the_users
-from aios_hooks.gateway.operations import Append, Correct, Forget, Provenance
+from aios_hooks.gateway.operations import Append, Correct, Cue, Forget, Provenance
 from aios_hooks.gateway.quotes import states
 from aios_hooks.gateway.transaction import Transaction
 from aios_hooks.gateway.wording import wording
@@ -45,7 +45,8 @@ def check_plan(view: Transaction, brief: Brief, plan: Plan) -> list[Proposal]:
             proposals.append(proposal)
     if faults:
         raise PlanError(faults)
-    return proposals
+    known = {fact.id for fact in brief.facts}
+    return proposals + [(Cue(id=key, cues=cues), Provenance()) for key, cues in plan.cues.items() if key in known]
 
 
 def _proposal(view: Transaction, brief: Brief, step: Step) -> Proposal | None:
@@ -59,12 +60,12 @@ def _proposal(view: Transaction, brief: Brief, step: Step) -> Proposal | None:
             raise PlanError([f"op: the fact cannot be forgotten, because {provenance.doubt}"])
         return Forget(id=step.id), provenance
     if old:
-        return Correct(id=old.id, text=text, anchors=_anchors(view, brief, step, old.path)), provenance
+        return Correct(id=old.id, text=text, anchors=_anchors(view, brief, step, old.path), cues=step.cues), provenance
     # A model words a fact anew each time that it reads the same digest.
     if brief.batch.again and _known_already(view, brief, text, provenance):
         return None
     anchors = _anchors(view, brief, step, brief.batch.project.note if step.to == "project" else "")
-    return Append(text=text, kind=kind, to=step.to, anchors=anchors), provenance
+    return Append(text=text, kind=kind, to=step.to, anchors=anchors, cues=step.cues), provenance
 
 
 def _target(brief: Brief, step: Step) -> Fact | None:

@@ -5,9 +5,10 @@ import re
 from typing import Annotated, Any, Literal, Self
 
 import yaml
-from pydantic import Field, ValidationError, model_validator
+from pydantic import BeforeValidator, Field, ValidationError, field_validator, model_validator
 
 from aios_hooks.errors import AiosError
+from aios_hooks.formats.cues import joined, phrases_of
 from aios_hooks.formats.fact import MAX_LENGTH
 from aios_hooks.formats.text import one_line, shorten
 from aios_hooks.gateway.operations import FactId, Kind, Strict, reasons
@@ -27,6 +28,15 @@ class NoPlanError(PlanError):
     """What came back is not a plan at all, which says more about the engine than about the batch."""
 
 
+def _as_cues(value: Any) -> str:
+    """Cues are a help, so no fault in them is worth another call to a model."""
+    parts = value if isinstance(value, list) else [value]
+    return joined(phrases_of(";".join(part for part in parts if isinstance(part, str))[: 8 * MAX_LENGTH]))
+
+
+LenientCues = Annotated[str, BeforeValidator(_as_cues)]
+
+
 # One flat shape for every operation: small models and strict servers cope badly with unions.
 class Step(Strict):
     op: Literal["append", "correct", "forget"]
@@ -36,6 +46,7 @@ class Step(Strict):
     to: Literal["project", "preferences", "learnings"] = "project"
     id: FactId = ""
     anchors: list[str] = Field(default=[], max_length=5)
+    cues: LenientCues = ""
 
     @model_validator(mode="before")
     @classmethod
@@ -56,6 +67,14 @@ class Step(Strict):
 class Plan(Strict):
     batch: str = ""
     operations: Annotated[list[Step], Field(max_length=MAX_OPERATIONS)]
+    cues: dict[str, str] = Field(default={})  # by id, for facts that were known already
+
+    @field_validator("cues", mode="before")
+    @classmethod
+    def _by_id(cls, rows: Any) -> dict[str, str]:
+        if isinstance(rows, list):
+            rows = {str(row.get("id")): row.get("cues") for row in rows if isinstance(row, dict)}
+        return {str(key): _as_cues(cues) for key, cues in rows.items()} if isinstance(rows, dict) else {}
 
 
 def plan_schema() -> dict[str, Any]:
@@ -65,7 +84,10 @@ def plan_schema() -> dict[str, Any]:
     fields = {name: {key: x[key] for key in plain if key in x} for name, x in step["properties"].items()}
     operation = {"type": "object", "properties": fields, "required": step["required"], "additionalProperties": False}
     operations = {"type": "array", "items": operation, "maxItems": MAX_OPERATIONS}
-    properties = {"batch": {"type": "string"}, "operations": operations}
+    text = {"type": "string"}
+    row = {"type": "object", "properties": {"id": text, "cues": text}, "required": ["id", "cues"]}
+    cues = {"type": "array", "items": {**row, "additionalProperties": False}}
+    properties = {"batch": text, "operations": operations, "cues": cues}
     return {"type": "object", "properties": properties, "required": ["operations"], "additionalProperties": False}
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from aios_hooks.errors import AiosError, UsageError
@@ -9,9 +10,10 @@ from aios_hooks.formats.digest import Turn
 from aios_hooks.formats.text import count, one_line
 from aios_hooks.gateway.apply import apply
 from aios_hooks.gateway.caller import Caller
+from aios_hooks.gateway.cues import offer_cues
 from aios_hooks.gateway.facts import admitted
 from aios_hooks.gateway.known_facts import facts_of, find_fact
-from aios_hooks.gateway.operations import Correct, Forget, Operation, Provenance
+from aios_hooks.gateway.operations import Correct, Cue, Forget, Operation, Provenance
 from aios_hooks.gateway.transaction import Transaction, write
 from aios_hooks.gateway.vault_git import VaultGit
 from aios_hooks.ingest import recent_work, rules
@@ -21,9 +23,9 @@ from aios_hooks.ingest.doubts import taken_back
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
-Proposal = tuple[Operation, Provenance]
+Proposal = tuple[Operation | Cue, Provenance]
 Work = list[tuple[Batch, list[Proposal]]]
-_CHANGES = ("corrected", "forgotten", "proposed", "archived")
+_CHANGES = ("corrected", "forgotten", "proposed", "archived", "cued")
 
 
 @dataclass
@@ -112,6 +114,11 @@ def _apply_all(transaction: Transaction, work: Work) -> list[Ingested]:
 def _apply_each(transaction: Transaction, project: Project, proposals: Iterable[Proposal], ingested: Ingested) -> None:
     screen = transaction.screen(project.scope)
     for operation, provenance in proposals:
+        if isinstance(operation, Cue):
+            with suppress(AiosError):  # it was deleted meanwhile
+                if not (fact := find_fact(transaction, project, operation.id)).retired:
+                    ingested.results["cued"] += offer_cues(transaction, fact.path, fact.id, operation.cues)
+            continue
         text = getattr(operation, "text", "")
         try:
             if text:

@@ -7,6 +7,10 @@ from aios_hooks.vault import machine
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from aios_hooks.formats.note import Note
+
 
 def anchored_ids(vault: Vault, project: Project, paths: list[str]) -> list[str]:
     """`paths` are relative to the checkout. A fact anchored to a folder is about every file in it."""
@@ -19,13 +23,40 @@ def anchored_ids(vault: Vault, project: Project, paths: list[str]) -> list[str]:
     return list(dict.fromkeys(ids))
 
 
-def _ids_by_path(vault: Vault, project: Project) -> dict[str, list[str]]:
+def anchored_note(vault: Vault, project: Project, wanted: set[str]) -> "Note":
+    """The project's note, with no secret, and perhaps no facts but the `wanted` and their rivals."""
+    from aios_hooks.recall.entries import narrowed
+    from aios_hooks.vault.facts import parse_note
+
+    # A cache of its own, so that the usual call need not load it.
+    cache, stamp = f"{_cache(vault, project)}.text", _stamp(vault, project)
+    if (cached := machine.load_state(cache)).get("stamp") != stamp:
+        from aios_hooks.policy.secrets import redact
+        from aios_hooks.recall.redacted import redacted_note
+
+        ids = {key for keys in _ids_by_path(vault, project).values() for key in keys}
+        if redact(text := narrowed(vault.read(project.note), ids)) != text:
+            return redacted_note(text, project.note)
+        machine.save_state(cache, cached := {"stamp": stamp, "text": text})
+    return parse_note(narrowed(cached["text"], wanted), project.note)
+
+
+def _cache(vault: Vault, project: Project) -> str:
+    return f"{vault.state}/anchored/{short_hash(project.key)}"
+
+
+def _stamp(vault: Vault, project: Project) -> tuple[int, ...]:
     try:
         stat = os.stat(vault.path(project.note))
     except FileNotFoundError:
+        return ()
+    return stat.st_ctime_ns, stat.st_size, stat.st_ino
+
+
+def _ids_by_path(vault: Vault, project: Project) -> dict[str, list[str]]:
+    if not (stamp := _stamp(vault, project)):
         return {}
-    cache, stamp = f"{vault.state}/anchored/{short_hash(project.key)}", (stat.st_ctime_ns, stat.st_size, stat.st_ino)
-    cached = machine.load_state(cache)
+    cached = machine.load_state(cache := _cache(vault, project))
     by_path: dict[str, list[str]] = cached.get("ids", {})
     if cached.get("stamp") != stamp:
         from aios_hooks.vault.facts import parse_note

@@ -6,12 +6,11 @@ from aios_hooks.errors import AiosError
 from aios_hooks.formats.fact import Fact
 from aios_hooks.recall.checks import check_anchors, worst
 from aios_hooks.recall.listing import check_each, fact_record
+from aios_hooks.recall.stale import STALE
 from aios_hooks.vault.facts import disputed_ids, read_facts
 from aios_hooks.vault.history import events_of
 from aios_hooks.vault.layout import Project, retired_note
 from aios_hooks.vault.vault import Vault
-
-STALE = ("changed", "missing", "moved")
 
 
 def explain(vault: Vault, project: Project, fact_id: str) -> dict[str, Any]:

@@ -22,8 +22,17 @@ _GENERAL, _DETACHED, _SMALL_EDIT, _FAR_REACHING = 0.6, 0.25, 0.3, -0.3
 _MOST = 0.7  # the share of a prompt that a text must hold, to be given on less evidence
 
 
-def relevant(prompt: Prompt, texts: list[str]) -> list[tuple[float, int]]:
-    """The score and the place of each text that is relevant enough, best first."""
+class Match:
+    """`strength` is 1 for the evidence that is usually needed. If `named`, the prompt says little but this."""
+
+    __slots__ = ("evidence", "named", "place", "strength")
+
+    def __init__(self, place: int, evidence: float, needed: float, *, named: bool) -> None:
+        self.place, self.evidence, self.strength, self.named = place, evidence, evidence / needed, named
+
+
+def relevant(prompt: Prompt, texts: list[str]) -> list[Match]:
+    """The texts that are relevant enough, best first."""
     if not texts:
         return []
     scan = Scan(texts)
@@ -34,9 +43,10 @@ def relevant(prompt: Prompt, texts: list[str]) -> list[tuple[float, int]]:
     for place, matches in _matches(scan, topics).items():
         score = sum(matches.values())
         telling = [topic for topic in matches if topic.weight > EVERYDAY]
-        if telling and (score >= needed or (sum(map(_weight, matches)) >= _MOST * said and _names(prompt, telling))):
-            scored.append((score, place))
-    return sorted(scored, reverse=True)
+        named = bool(telling) and sum(map(_weight, matches)) >= _MOST * said and _names(prompt, telling)
+        if named or (telling and score >= needed):
+            scored.append(Match(place, score, needed, named=named))
+    return sorted(scored, key=lambda match: (-match.strength, -match.place))
 
 
 def doubt(prompt: Prompt) -> float:

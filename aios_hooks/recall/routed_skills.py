@@ -19,7 +19,7 @@ def matching_skills(vault: Vault, prompt: Prompt) -> list[tuple[str, str]]:
     texts = [
         f"{name} {text}".replace("\n", " ") if text else "" for name, text in zip(names, descriptions, strict=True)
     ]
-    found = [at for score, at in relevant(prompt, texts) if score >= _LEAST_EVIDENCE]
+    found = [match.place for match in relevant(prompt, texts) if match.evidence >= _LEAST_EVIDENCE]
     return [(paths[at], descriptions[at]) for at in found if vault.is_direct(paths[at])]
 
 

@@ -1,5 +1,6 @@
 """How to take a fact's words out of git history. AIOS prepares it, and leaves the rewriting to the user."""
 
+import re
 import shlex
 from contextlib import suppress
 
@@ -26,15 +27,16 @@ def forget_for_purge(vault: Vault, caller: Caller, project: Project, forget: For
     for each in vault.projects(project.scope):
         with suppress(SessionBusyError):  # it is taking a new turn, which replaces the last
             drop_words(vault, each, words)
-    return outcome, _steps(vault, words)
+    return outcome, _steps(vault, words, fact.id)
 
 
-def _steps(vault: Vault, words: str) -> list[str]:
+def _steps(vault: Vault, words: str, fact_id: str) -> list[str]:
     """Lines for the user, in which each command is indented."""
     spellings = {form for x in (words, words[0].lower() + words[1:]) for form in (x, escape(x), escape(x, links=False))}
     with locked(vault) as git:
         listing = git.git_dir / "aios" / "purge"
         rules = "".join(f"literal:{form}==>[purged]\n" for form in sorted(spellings, key=lambda x: (-len(x), x)))
+        rules += f"regex:(?m)^{re.escape(fact_id)}\\t.*\\n?==>\n"  # its cues tell what it said
         machine.write_atomically(str(listing), rules.encode())
         patterns = [word for form in spellings for word in ("-e", form)]
         files = git.call("grep", "-lzF", "--untracked", *patterns)[1].decode("utf-8", "replace").split("\0")[:-1]

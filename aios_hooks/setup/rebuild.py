@@ -18,7 +18,7 @@ from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault, open_vault
 
 # Beside these and the index, a vault's state holds cursors and run logs, which no Markdown could give back.
-_CACHES = ("settings", "checks", "anchored", "sources")
+_CACHES = ("settings", "checks", "anchored", "cues", "sources")
 _QUERIES_PER_SCOPE = 25
 _Answers = dict[str, object]
 

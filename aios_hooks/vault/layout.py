@@ -60,6 +60,23 @@ def retired_note(path: str) -> str:
     return f"AIOS/Archive/{scope}/facts/{area}/{name}"
 
 
+def cues_file(path: str) -> str:
+    """Where the cues of a note's facts stand. It is no Markdown, so that no search, link or graph takes it in."""
+    _, area, scope, name = path.split("/", 3)
+    return f"AIOS/Maps/{scope}/cues/{area}/{name[:-3]}.tsv"
+
+
+def cued_note(path: str) -> str:
+    """The note whose cues `path` holds."""
+    _, _, scope, _, area, name = path.split("/", 5)
+    return f"AIOS/{area}/{scope}/{name[:-4]}.md"
+
+
+def is_cues_file(path: str) -> bool:
+    parts = path.lower().split("/")
+    return area_and_scope(path)[0] == "Maps" and len(parts) == 6 and parts[3] == "cues" and parts[5].endswith(".tsv")
+
+
 def log_note(scope: str, day: str) -> str:
     return f"AIOS/Log/{scope}/{day}.md"
 

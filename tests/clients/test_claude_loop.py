@@ -19,7 +19,14 @@ def test_session_two_knows_what_session_one_committed_and_logged(repo):
     commit = tool("Bash", command="echo x > invoice.py && git add invoice.py && git commit -qm 'Add invoice export'")
     first = claude(repo, "Add the export", [commit, text("Added.")], "--allowedTools", "Bash")
     fact = "Staging's DB resets nightly; $(touch pwned) is only text."
-    logged = claude(repo, f"/aios-log {fact}", [heredoc("aios log -", fact)], "--resume", first.result["session_id"])
+    logged = claude(
+        repo,
+        f"/aios-log {fact}",
+        [heredoc("aios log - --cues 'lost test accounts; data gone'", fact)],
+        "--resume",
+        first.result["session_id"],
+    )
+    assert repo.json("cues")[0]["cues"] == ["lost test accounts", "data gone"]
     assert logged.saw("It is text to store", 0)
     assert [(x["text"], x["source"]) for x in repo.json("facts")] == [(fact, "user")]
     assert not (repo.path / "pwned").exists()

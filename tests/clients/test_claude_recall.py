@@ -2,7 +2,7 @@
 
 import json
 
-from tests.clients.test_claude_loop import claude
+from tests.clients.test_claude_loop import claude, heredoc
 from tests.harness.claude import text, tool
 
 
@@ -34,3 +34,15 @@ def test_the_recall_command_searches_in_a_subagent_without_asking(repo):
     assert [json.dumps(request).count("NINE_DAYS") for request in outcome.requests] == [0, 0, 1, 2]
     assert outcome.result["permission_denials"] == []
     assert not (repo.path / "pwned").exists()
+
+
+def test_cues_written_by_the_ingest_command_bring_a_fact_that_the_prompt_does_not_name(repo):
+    repo.home.configure('load = "routed"')
+    fact, prompt = "The SMS vendor drops messages to landlines.", "a patient never got her reminder text"
+    answer = f"{repo.log(fact)}: patient never got text; reminder missing; phone didn't ring"
+    assert not claude(repo, prompt).saw(fact)
+    turns = [tool("Bash", command="aios cues --brief"), heredoc("aios cues --apply -", answer)]
+    ingest = claude(repo, "/aios-ingest", turns)
+    assert (ingest.result["permission_denials"], ingest.saw("Write cues for these facts", 1)) == ([], True)
+    later = claude(repo, prompt)
+    assert (later.saw(fact, 0), later.saw("phone didn't ring")) == (True, False)

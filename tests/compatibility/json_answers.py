@@ -35,6 +35,9 @@ ingest
 engine
 log | 'Coupons expire at midnight.'
 undo
+cues
+cues --brief
+cues --apply | ~/cues.txt
 correct | 79y8h12b 'Staging runs in Oslo.'
 forget | 0p6z2x9t
 forget --purge | fr3pm2dd
@@ -79,6 +82,7 @@ def json_answers(home):
 def _prepare(home, url):
     files = {
         home.path / "draft.md": "Ask roadrunner about [[Nothing yet]].\n",
+        home.path / "cues.txt": "79y8h12b: where is staging\n",
         home.path / "old/AIOS/Systems/layers.tsv": "main\tMain\t*\n",
         home.vault / ".env": f'TRACKER_KEY={os.urandom(8).hex()}\nTRACKER_KEY_FOR="{url} bearer"\n',
         home.vault / "AIOS/References/work/tracker.md": (

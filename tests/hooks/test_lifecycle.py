@@ -1,3 +1,6 @@
+import time
+
+
 def context_of(reply):
     return reply.get("hookSpecificOutput", {}).get("additionalContext", "")
 
@@ -135,3 +138,15 @@ def test_a_checkpoint_does_not_bring_back_a_corrected_fact(repo):
     context = session.start("compact").context
     assert "Now the refunds" in context
     assert "caps at 20" not in context
+
+
+def test_the_trail_has_the_files_that_a_shell_command_names_and_changes(repo):
+    repo.commit("Add", **{"a.py": "1\n", "b.py": "1\n"})
+    session = repo.session(start=False)
+    time.sleep(1.1)  # past the hook's allowance for its own delay
+    repo.write("a.py", "2\n")
+    (repo.home.path / "outside").write_text("")
+    command = f"cat b.py>a.py; touch {repo.home.path}/outside \0"
+    session.hook("PostToolUse", tool_name="Bash", tool_input={"command": command}, duration_ms=5)
+    [trail] = repo.home.path.glob(".local/state/aios/vaults/*/sessions/*/trails/*")
+    assert [line.split("\t")[1:] for line in trail.read_text().splitlines()] == [["CHANGE", "a.py"]]

@@ -90,3 +90,17 @@ def test_it_loads_no_dear_module(repo):
     assert "Pooling.md" in done.stdout
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert not loaded & {"re", "json", "typing", "datetime", "hashlib", "aios_hooks.recall.index"}
+
+
+def test_facts_to_review_include_the_disputed_and_those_last_seen_stale(repo):
+    repo.commit("Add the pool", **{"pool.py": "SIZE = 20\n"})
+    stale = repo.log("The pool caps at 20.", "--anchor", "pool.py:SIZE")
+    with repo.note.open("a") as note:
+        for key, value in (("rival001", "Oslo"), ("rival002", "Lund"), ("alone001", "Bern")):
+            note.write(f"- It runs in {value}. <!-- 2026-03-02 user replaces={key[:5]}old --> ^{key}\n")
+    repo.commit("Grow the pool", **{"pool.py": "SIZE = 50\n"})
+    session = repo.session()
+    assert f"{len(repo.json('review'))} facts to review" in (said := context(session, "ok"))
+    assert "3 facts" in said
+    repo.aios("review", "--confirm", stale)
+    assert "2 facts to review" in context(session, "ok")

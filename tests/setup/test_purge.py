@@ -27,8 +27,11 @@ def test_the_steps_as_printed_leave_the_words_nowhere(repo, home):
     sync(open_vault(), Caller(), "remote.git")
     repo.log("The pool caps at 20.")
     fact = next(each["id"] for each in repo.json("facts") if "Initech" in each["text"])
+    repo.aios("cues", "--apply", "-", stdin=f"{fact}: when is the takeover")
+    repo.aios("cues", "--apply", "-", stdin=f"{fact}: Initech deal date")
     steps = [line for line in repo.json("forget", fact, "--purge")["purge"] if line.startswith("  ")]
     (home.path / ".local/bin/git-filter-repo").symlink_to(FILTER_REPO)
     home.run("sh", "-e", "-c", "\n".join(steps))
     assert "Initech" not in home.everything_stored() + home.git("log", "-p", cwd=home.path / "remote.git")
+    assert "takeover" not in home.everything_stored()
     assert "The pool caps at 20." in repo.note.read_text()

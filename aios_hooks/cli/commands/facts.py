@@ -25,6 +25,14 @@ FactId = Annotated[str, typer.Argument(metavar="ID", help="As shown by `aios fac
 Anchors = Annotated[
     list[str] | None, typer.Option("--anchor", metavar="PATH[:SYMBOL]", help="Code that the fact is about. May repeat.")
 ]
+Cues = Annotated[
+    str,
+    typer.Option(
+        metavar="TEXT",
+        help="Twelve requests that should recall it, each in a few key words, with ; between them.",
+        show_default=False,
+    ),
+]
 _SAID = {
     "added": "Recorded {id} in {path}.",
     "unchanged": "Nothing to change: see {id} in {path}.",
@@ -43,6 +51,7 @@ def log(
     text: Text,
     kind: Annotated[str, typer.Option(metavar="KIND", help="rule, decision, gotcha, fact or todo.")] = "fact",
     anchor: Anchors = None,
+    cues: Cues = "",
     to: Annotated[
         str,
         typer.Option(
@@ -65,10 +74,11 @@ def log(
 
     vault, place = routed(scope, project)
     fields = {"text": text_from(text), "kind": kind.lower(), "to": to.lower(), "anchors": _from_root(place, anchor)}
-    operation = validated(Append, fields)
+    operation = validated(Append, {**fields, "cues": cues})
     if operation.to == "project":
         require_project(place)
-    _report(submit(vault, command_line(), place, operation, again=again), as_json)
+    _report(outcome := submit(vault, command_line(), place, operation, again=again), as_json)
+    _tell_of_cues(vault, outcome, cues)
     _tell_of_redaction(operation.text)
 
 
@@ -76,6 +86,7 @@ def correct(
     fact_id: FactId,
     text: Text,
     anchor: Anchors = None,
+    cues: Cues = "",
     scope: ScopeOption = "",
     project: ProjectOption = "",
     as_json: JsonOption = False,
@@ -91,12 +102,16 @@ def correct(
     if "/" in fact_id or fact_id.lower().endswith(".md"):
         if anchor:
             raise UsageError("A correction to a source cannot be anchored to code.")
+        if cues:
+            raise UsageError("A correction to a source takes no --cues. Set them afterwards, with `aios cues`.")
         place, path = _source_at(vault, fact_id, scope, project)
         _report(submit_source_correction(vault, command_line(), place, path, text_from(text)), as_json)
         return
     place = route_fact(vault, os.getcwd(), fact_id, scope, project)
-    operation = validated(Correct, {"id": fact_id, "text": text_from(text), "anchors": _from_root(place, anchor)})
-    _report(submit(vault, command_line(), place, operation), as_json)
+    fields = {"id": fact_id, "text": text_from(text), "anchors": _from_root(place, anchor), "cues": cues}
+    operation = validated(Correct, fields)
+    _report(outcome := submit(vault, command_line(), place, operation), as_json)
+    _tell_of_cues(vault, outcome, cues)
     _tell_of_redaction(operation.text)
 
 
@@ -205,6 +220,14 @@ def _report(outcome: "Outcome", as_json: bool) -> None:
     if outcome.similar:
         lines.append(f"It resembles {outcome.similar}. If that one no longer holds: aios forget {outcome.similar}")
     show(asdict(outcome), lines, as_json=as_json)
+
+
+def _tell_of_cues(vault: Vault, outcome: "Outcome", cues: str) -> None:
+    from aios_hooks.formats.cues import phrases_of, read_cues
+    from aios_hooks.vault.cues import cues_text
+
+    if cues and phrases_of(read_cues(cues_text(vault, outcome.path)).get(outcome.id, "")) != phrases_of(cues):
+        warn(["Not all of these cues were stored. `aios cues` shows the fact's, and `aios cues --apply` sets them."])
 
 
 def _tell_of_redaction(text: str) -> None:

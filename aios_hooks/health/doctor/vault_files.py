@@ -87,7 +87,7 @@ def notes(vault: Vault) -> Iterator[Fault]:
     if not vault.exists(layout.MASTER_PROMPT):
         fix = f"Run `{_git(vault)} restore {layout.MASTER_PROMPT}`."
         yield Fault(f"The master prompt, {layout.MASTER_PROMPT}, is missing.", fix, WARN)
-    for path in filter(is_note, files_below(vault, "AIOS")):
+    for path in (x for x in files_below(vault, "AIOS") if is_note(x) or layout.is_cues_file(x)):
         try:
             text = vault.read(path)
         except AiosError as error:

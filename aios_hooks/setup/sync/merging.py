@@ -5,6 +5,7 @@ import posixpath
 
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.clock import today
+from aios_hooks.formats.cues import merge_cues
 from aios_hooks.formats.merge.digests import merge_digest
 from aios_hooks.formats.merge.facts import FactNotes, merge_facts
 from aios_hooks.formats.merge.manifests import merge_grants, merge_map, merge_repos, merge_scopes
@@ -76,6 +77,8 @@ class Merge:
             self._put(path, merge_digest(*texts))
         elif texts and path in _BY_LINE:
             self._put(path, _BY_LINE[path](*texts))
+        elif texts and layout.is_cues_file(path):
+            self._put(path, merge_cues(*texts))
         elif not (ours and theirs):
             if texts and area in ("Log", "Maps", "Archive"):  # an undo took away the lines that it had brought
                 self._put(path, merge_markdown(*texts)[0])

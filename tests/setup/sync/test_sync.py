@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from aios_hooks.errors import AiosError
+from aios_hooks.formats.cues import read_cues
 from aios_hooks.gateway.caller import Caller
 from aios_hooks.gateway.journal import Journal
 from aios_hooks.gateway.undo import undo
@@ -140,6 +141,7 @@ def test_a_turn_that_a_hook_adds_during_a_sync_stays_queued(one, two, monkeypatc
 _KILLED_SYNC = """
 import os, sys
 sys.path.insert(0, sys.argv[1])
+from aios_hooks.formats.cues import read_cues
 from aios_hooks.gateway.caller import Caller
 from aios_hooks.setup.sync.run import sync
 from aios_hooks.vault.vault import Vault
@@ -335,3 +337,12 @@ def test_a_digest_that_grew_while_another_clone_ingested_it_keeps_only_its_new_t
     settle(two, one)
     (digest,) = two.path.glob("AIOS/Queue/**/*.md")
     assert late in digest.read_text() and "alpha" not in digest.read_text()
+
+
+def test_cues_merge_row_by_row_and_leave_with_a_fact_that_one_side_forgot(one, two):
+    first, second = one.log("Logos live in S3.", cues="brand images"), two.log("Refunds take days.", cues="money back")
+    settle(one, two)
+    one.forget(first)
+    two.aios("cues", "--apply", "-", stdin=f"{first}: artwork\n{second}: reimburse")
+    assert not settle(one, two).remarks
+    assert read_cues(one.read(layout.cues_file("AIOS/Projects/main/app.md"))) == {second: "reimburse"}
