@@ -42,13 +42,13 @@ def drop_cues(transaction: Transaction, note: str, ids: Iterable[str]) -> None:
             transaction.write(path, edited)
 
 
-def without_cues(transaction: Transaction, facts: list[Fact]) -> list[Fact]:
-    """The current ones among `facts` that could be given cues."""
+def lacking_cues(transaction: Transaction, facts: list[Fact]) -> set[Fact]:
+    """The current ones among `facts` that a plan could give cues to."""
     stored = {}
     for note in {fact.path for fact in facts}:
         with suppress(AiosError):
             stored[note] = stored_cues(transaction, note)
-    return [x for x in facts if x.status == "current" and x.path in stored and x.id not in stored[x.path]]
+    return {x for x in facts if x.status == "current" and x.path in stored and x.id not in stored[x.path]}
 
 
 def stored_cues(transaction: Transaction, note: str) -> dict[str, str]:

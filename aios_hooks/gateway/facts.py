@@ -4,13 +4,14 @@ from dataclasses import replace
 
 from aios_hooks.errors import AiosError, UsageError
 from aios_hooks.formats.clock import today
+from aios_hooks.formats.cues import read_cues
 from aios_hooks.formats.fact import Fact, fact_id
 from aios_hooks.formats.link_targets import wikilink, wikilink_targets
 from aios_hooks.formats.splice import add_fact, add_retired, replace_fact
 from aios_hooks.formats.text import comparable, one_line
 from aios_hooks.gateway.access import Access
 from aios_hooks.gateway.anchoring import anchors_for
-from aios_hooks.gateway.cues import drop_cues
+from aios_hooks.gateway.cues import drop_cues, offer_cues
 from aios_hooks.gateway.duplicates import judge
 from aios_hooks.gateway.hot import drop_retired
 from aios_hooks.gateway.known_facts import facts_of, find_fact, is_the_users
@@ -21,6 +22,7 @@ from aios_hooks.gateway.transaction import Transaction
 from aios_hooks.gateway.wording import wording
 from aios_hooks.policy.secret_text import REDACTED
 from aios_hooks.vault import corrections, layout
+from aios_hooks.vault.cues import cues_text
 from aios_hooks.vault.facts import disputed_ids
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.retired import RetiredFacts
@@ -110,10 +112,13 @@ def correct(transaction: Transaction, project: Project, operation: Correct, prov
         raise UsageError("Anchors can be set only on the facts of the project at hand.")
     else:
         fact.anchor_tokens = old.anchor_tokens
+    same_words = comparable(text) == comparable(old.text) and not operation.cues  # only its anchors change
+    cues = read_cues(cues_text(transaction.vault, old.path)).get(old.id, "") if same_words else ""
     if not held:
         retire(transaction, old, fact.id, replacement=fact)
         _settle(transaction, rivals, fact)
     outcome = _record(transaction, fact, provenance, "correct", held)
+    offer_cues(transaction, fact.path, fact.id, cues)
     return outcome if held else Outcome("corrected", fact.id, fact.path)
 
 

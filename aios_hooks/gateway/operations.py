@@ -7,7 +7,6 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from aios_hooks.errors import UsageError
-from aios_hooks.formats import cues
 from aios_hooks.formats.fact import MAX_LENGTH
 from aios_hooks.policy.secrets import redact
 
@@ -30,7 +29,7 @@ def _statement(text: str) -> str:
 Statement = Annotated[str, AfterValidator(_statement)]
 FactId = Annotated[str, AfterValidator(lambda value: value.strip().removeprefix("^"))]
 Anchors = Annotated[list[str], Field(max_length=5, description="PATH or PATH:SYMBOL of the code it speaks of")]
-Cues = Annotated[str, Field(max_length=cues.MAX_LENGTH)]
+Cues = Annotated[str, Field(max_length=20_000)]  # those that do not fit in a row are left out
 
 
 class Strict(BaseModel):

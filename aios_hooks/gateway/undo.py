@@ -3,7 +3,7 @@
 from difflib import SequenceMatcher
 
 from aios_hooks.errors import AiosError
-from aios_hooks.formats.cues import merge_cues
+from aios_hooks.formats.cues import read_cues, with_cues
 from aios_hooks.formats.text import decode, lines_of
 from aios_hooks.gateway.caller import Caller
 from aios_hooks.gateway.journal import Journal
@@ -42,11 +42,21 @@ def _revert(transaction: Transaction, commit: str, subject: str) -> None:
         elif now == after:
             transaction.write_bytes(path, before)
         elif now != before:
-            old, new, text = (decode(data or b"", path) for data in (before, after, now))
-            is_cues = layout.is_cues_file(path)
-            transaction.write(path, merge_cues(new, old, text) if is_cues else _reverted(path, commit, old, new, text))
+            texts = (decode(data or b"", path) for data in (before, after, now))
+            transaction.write(path, (_reverted_cues if layout.is_cues_file(path) else _reverted)(path, commit, *texts))
     for scope in sorted(filter(None, scopes)):
         transaction.log(scope, "undo", commit[:7], subject if len(scopes - {""}) == 1 else "")
+
+
+def _reverted_cues(path: str, commit: str, before: str, after: str, now: str) -> str:
+    old, new, rows = map(read_cues, (before, after, now))
+    changed = [key for key in {**old, **new} if old.get(key) != new.get(key)]
+    if any(rows.get(key) not in (None, old.get(key), new.get(key)) for key in changed):
+        raise AiosError(
+            f"The last change ({commit[:7]}) cannot be undone: its lines in {path} were edited since. "
+            "Use `aios cues --apply` or `aios forget`."
+        )
+    return with_cues(now, {key: old.get(key, "") for key in changed if rows.get(key) == new.get(key)})
 
 
 def _reverted(path: str, commit: str, before: str, after: str, now: str) -> str:

@@ -3,11 +3,10 @@
 from typing import Any
 
 from aios_hooks.formats.clock import days_since
-from aios_hooks.formats.cues import read_cues
 from aios_hooks.formats.text import count
 from aios_hooks.health.hook_account import last_runs, last_session
+from aios_hooks.recall.uncued import without_cues
 from aios_hooks.vault import digests, layout, problems
-from aios_hooks.vault.cues import cues_text
 from aios_hooks.vault.facts import disputed_ids, read_facts
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
@@ -31,7 +30,9 @@ def status(vault: Vault, here: Project | None, projects: list[Project]) -> dict[
 def status_lines(report: dict[str, Any]) -> list[str]:
     lines = [f"Vault: {report['vault']}", *map(_project_line, report["projects"])]
     if report["project"] and (bare := report["projects"][0]["without_cues"]):
-        lines.append(f"Without cues, and so often missed by prompts: {count(bare, 'fact')}. /aios-ingest writes them.")
+        lines.append(
+            f"Without cues, and so often missed by prompts: {count(bare, 'fact')}. Use /aios-ingest or aios cues."
+        )
     if not report["project"]:
         lines.append("This folder is not a wired repo. `aios wire REPO` connects one.")
     if session := report["last_session"]:
@@ -68,14 +69,13 @@ def _project_line(row: dict[str, Any]) -> str:
 def _project(vault: Vault, project: Project, wrong: list[str]) -> dict[str, Any]:
     facts = read_facts(vault, project, everything=True, problems=wrong)
     statuses = [fact.status for fact in facts]
-    cued = {path: read_cues(cues_text(vault, path)) for path in {fact.path for fact in facts if not fact.retired}}
     queue = digests.queued(vault, project)
     return {
         "project": project.key,
         "facts": statuses.count("current"),
         "proposed": statuses.count("proposed"),
         "disputed": len(disputed_ids(facts)),
-        "without_cues": sum(x.status == "current" and x.id not in cued[x.path] for x in facts),
+        "without_cues": len(without_cues(vault, project)),
         "queued": len(queue),
         "queue_days": days_since(digests.session_name(queue[0])) if queue else 0,
     }

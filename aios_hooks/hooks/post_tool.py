@@ -17,8 +17,8 @@ _SEPARATORS = dict.fromkeys(map(ord, "\"'<>|;&()"), " ")
 
 def handle(event: Event, vault: Vault, project: Project) -> Reply | None:
     # Agents use the shell on files too. A rough reading will do, as a word that names no file finds nothing.
-    words = event.command[:2000].translate(_SEPARATORS).split()[:40] if event.tool == "shell" else []
-    named = [x for x in (os.path.join(event.cwd, word) for word in words if word[0] != "-") if os.path.isfile(x)]
+    words = event.command[:2000].translate(_SEPARATORS).split() if event.tool == "shell" else []
+    named = [x for x in (os.path.join(event.cwd, word) for word in words[:40] if word[0] != "-") if os.path.isfile(x)]
     read = event.paths or ([] if _PRINTERS.isdisjoint(words) else named)
     paths = [_in_checkout(project, path) for path in read]
     changed = paths if event.tool in ("write", "edit") else _just_changed(event, project, named)

@@ -8,7 +8,7 @@ from aios_hooks.errors import AiosError
 from aios_hooks.formats.fact import Fact
 from aios_hooks.formats.hashing import short_hash
 from aios_hooks.formats.text import count, shorten
-from aios_hooks.gateway.cues import without_cues
+from aios_hooks.gateway.cues import lacking_cues
 from aios_hooks.gateway.known_facts import facts_of
 from aios_hooks.gateway.transaction import Transaction
 from aios_hooks.gateway.wording import wording
@@ -18,6 +18,7 @@ from aios_hooks.ingest.cues import HOW
 from aios_hooks.ingest.plan import plan_schema
 from aios_hooks.policy.screen import Screen
 from aios_hooks.recall.fence import fenced, inert
+from aios_hooks.recall.redacted import redacted_note
 from aios_hooks.vault import layout
 from aios_hooks.vault.facts import fact_notes
 from aios_hooks.vault.vault import Vault
@@ -98,7 +99,7 @@ def build_brief(view: Transaction, batch: Batch, size: int) -> Brief:
     notes = _within([f"- {line.removeprefix('- ')}" for line in notes if line], room // 3)
     room -= _size(notes)
     facts = [fact for path in fact_notes(view.vault, batch.project) for fact in facts_of(view, path)]
-    known = _known(screen, facts, entries, room, without_cues(view, facts)[-_MAX_UNCUED:])
+    known = _known(screen, _not_private(view, facts), entries, room, lacking_cues(view, facts))
     lines = [*known, *(["## The client's notes", *notes] if notes else []), *sessions]
     token = short_hash(batch.project.key, str(batch.again), *batch.turn_ids)
     task = _TASK.format(project=batch.project.key, token=token, how=HOW, schema=json.dumps(plan_schema()))
@@ -135,7 +136,14 @@ def _sessions(screen: Screen, batch: Batch, room: int) -> tuple[list[Entry], lis
     return entries, lines
 
 
-def _known(screen: Screen, facts: list[Fact], entries: list[Entry], room: int, uncued: list[Fact]) -> list[str]:
+def _not_private(view: Transaction, facts: list[Fact]) -> list[Fact]:
+    """A fact may lie inside a longer secret, which shows only in its note, or behind a symlink to another scope."""
+    notes = [note for note in {fact.path for fact in facts} if view.vault.is_direct(note)]
+    seen = {note: {fact.id for fact in redacted_note(view.read(note), note).facts} for note in notes}
+    return [fact for fact in facts if fact.path in seen and (fact.retired or fact.id in seen[fact.path])]
+
+
+def _known(screen: Screen, facts: list[Fact], entries: list[Entry], room: int, uncued: set[Fact]) -> list[str]:
     """When not all fit, those nearest to what the sessions speak of."""
     spoken = frozenset[str]().union(*(wording(entry.text).stems for entry in entries))
 
@@ -145,10 +153,11 @@ def _known(screen: Screen, facts: list[Fact], entries: list[Entry], room: int, u
 
     def bullets(chosen: Iterable[Fact]) -> list[str]:
         ranked = sorted(chosen, key=nearness, reverse=True)
-        return [f"- {_shown(screen, x.text)} [{', '.join(remarks(x))}]" for x in ranked[:1000]]
-
-    def remarks(fact: Fact) -> list[str]:
-        return [fact.id, fact.kind, fact.source, inert(fact.date), *(["no cues"] if fact in uncued else [])]
+        marks = dict.fromkeys([fact for fact in ranked if fact in uncued][:_MAX_UNCUED], ", no cues")
+        return [
+            f"- {_shown(screen, x.text)} [{x.id}, {x.kind}, {x.source}, {inert(x.date)}{marks.get(x, '')}]"
+            for x in ranked[:1000]
+        ]
 
     wrong = [x for x in facts if x.retired and "aged" not in x.attrs and nearness(x) >= 0.5]
     retired = _within(bullets(wrong), room // 8)

@@ -74,7 +74,11 @@ class Plan(Strict):
     def _by_id(cls, rows: Any) -> dict[str, str]:
         if isinstance(rows, list):
             rows = {str(row.get("id")): row.get("cues") for row in rows if isinstance(row, dict)}
-        return {str(key): _as_cues(cues) for key, cues in rows.items()} if isinstance(rows, dict) else {}
+        return (
+            {str(key).strip().removeprefix("^"): _as_cues(cues) for key, cues in rows.items()}
+            if isinstance(rows, dict)
+            else {}
+        )
 
 
 def plan_schema() -> dict[str, Any]:

@@ -18,22 +18,47 @@ def entries_of(text: str) -> list[str]:
     return entries
 
 
-def stands_alone(entry: str) -> bool:
-    """A bullet that corrects none other, and neither opens nor closes anything. The rest read the same without it."""
-    if not entry.startswith(_BULLETS) or "replaces=" in entry or "```" in entry or "-----" in entry:
-        return False
-    return entry.count("<") == entry.count(">") == ("<!--" in entry)
-
-
 def recorded_id(entry: str) -> str:
     """Empty for an entry that is not plainly one recorded fact, which only parsing can name."""
     before, mark, after = entry.rpartition("--> ^")
     return after.strip() if mark and mark not in before and after.strip().isalnum() else ""
 
 
+def places_of(entries: list[str], ids: set[str]) -> set[int]:
+    """Of the entries that may hold these facts."""
+    ends = tuple(f"--> ^{key}{end}" for key in ids for end in ("\n", "\r\n", ""))
+    places = {at for at, entry in enumerate(entries) if entry.endswith(ends)}
+    if not ids.issubset(recorded_id(entries[at]) for at in places):  # one may have been typed by hand
+        places.update(at for at, entry in enumerate(entries) if not (key := recorded_id(entry)) or key in ids)
+    return places
+
+
+def bearing_on(entries: list[str], places: set[int]) -> list[tuple[int, str]]:
+    """The entries at `places`, and those that bear on how they are read. A blank line replaces a run of others."""
+    kept: list[tuple[int, str]] = []
+    in_comment = skipping = False
+    for at, entry in enumerate(entries):
+        if in_comment or at in places or not _stands_alone(entry):
+            kept.append((at, entry))
+            in_comment = "-->" not in entry.rpartition("<!--")[2] and (in_comment or "<!--" in entry)
+            skipping = False
+        elif not skipping:
+            kept.append((at, "\r\n"))
+            skipping = True
+    return kept
+
+
 def narrowed(text: str, ids: set[str]) -> str:
     """The note without bullets that are neither these facts nor bear on how they are read."""
-    return "".join(x for x in entries_of(text) if not (key := recorded_id(x)) or key in ids or not stands_alone(x))
+    entries = entries_of(text)
+    return "".join(entry for _, entry in bearing_on(entries, places_of(entries, ids)))
+
+
+def _stands_alone(entry: str) -> bool:
+    """A bullet that corrects none other, and neither opens nor closes anything."""
+    if not entry.startswith(_BULLETS) or "replaces=" in entry or "```" in entry or "-----" in entry:
+        return False
+    return entry.count("<") == entry.count(">") == ("<!--" in entry)
 
 
 def _continues(entry: str, line: str) -> bool:

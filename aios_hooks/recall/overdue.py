@@ -2,7 +2,7 @@
 
 from aios_hooks.formats.clock import days_since
 from aios_hooks.formats.text import count
-from aios_hooks.recall.stale import stale_ids
+from aios_hooks.recall.stale import last_seen_stale
 from aios_hooks.vault import machine
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
@@ -20,25 +20,37 @@ def overdue_line(vault: Vault, project: Project, notes: dict[str, str]) -> str:
         parts.append(count(unread, "unread source"))
     if (days := min(_ages(vault, f"AIOS/Wiki/{project.scope}/Reviews"), default=0)) > _REVIEW_DAYS:
         parts.append(f"{days} days since the weekly review")
-    if waiting := len(_to_review(notes) | stale_ids(vault, project, notes.get(project.note, ""))):
+    stale = {project.note: last_seen_stale(vault, project)}
+    if waiting := sum(_to_review(text, stale.get(path, {})) for path, text in notes.items()):
         parts.append(f"{count(waiting, 'fact')} to review (aios review)")
     return f"Overdue in AIOS, for the user to decide on: {'; '.join(parts)}." if parts else ""
 
 
-def _to_review(notes: dict[str, str]) -> set[str]:
-    """The ids of the proposed and the disputed, read from their comments alone."""
-    ids: set[str] = set()
-    for text in notes.values():
-        proposed = {_id_after(rest) for rest in text.split(" status=proposed ")[1:]}
-        rivals: dict[str, set[str]] = {}
-        for rest in text.split(" replaces=")[1:]:
-            rivals.setdefault(rest[:80].partition(" ")[0], set()).add(_id_after(rest))
-        ids.update(proposed, *(each for each in rivals.values() if len(each - proposed) > 1))
-    return ids
+def _to_review(note: str, stale: dict[str, list[str]]) -> int:
+    """The proposed, the disputed and the stale. Only the lines that could be so are parsed."""
+    corrected: dict[str, list[str]] = {}
+    for line in _lines_with(note, " replaces="):
+        corrected.setdefault(line.rpartition(" replaces=")[2].partition(" ")[0], []).append(line)
+    lines = _lines_with(note, " status=proposed ") + [x for each in corrected.values() if len(each) > 1 for x in each]
+    if stale:
+        lines += [line for line in note.split("\n") if line.rpartition("^")[2].rstrip() in stale]
+    if not lines:
+        return 0
+    from aios_hooks.formats.fact import parse_fact
+    from aios_hooks.vault.facts import disputed_ids
+
+    facts = [parse_fact(line.lstrip("-*+ \t"), "fact", "") for line in lines]
+    waiting = {x.id for x in facts if x.status == "proposed" or (not x.retired and stale.get(x.id) == x.anchor_tokens)}
+    return len(waiting | disputed_ids(facts))
 
 
-def _id_after(rest: str) -> str:
-    return "".join(rest[:4000].partition("--> ^")[2].split(None, 1)[:1])
+def _lines_with(text: str, mark: str) -> list[str]:
+    lines, at = [], text.find(mark)
+    while at >= 0:
+        end = text.find("\n", at) % (len(text) + 1)
+        lines.append(text[text.rfind("\n", 0, at) + 1 : end])
+        at = text.find(mark, end)
+    return lines
 
 
 def _ages(vault: Vault, folder: str) -> list[int]:

@@ -3,7 +3,7 @@
 from aios_hooks.formats.text import lines_of
 from aios_hooks.recall.cue_index import CueIndex
 from aios_hooks.recall.cued import cued
-from aios_hooks.recall.entries import entries_of, recorded_id, stands_alone
+from aios_hooks.recall.entries import bearing_on, entries_of, places_of
 from aios_hooks.recall.relevance import relevant
 from aios_hooks.recall.topics import Prompt
 
@@ -12,8 +12,7 @@ if TYPE_CHECKING:
     from aios_hooks.formats.fact import Fact
 
 _CANDIDATES = 16
-# Cues tell better than a fact's own words do. The words of a fact that has cues are read only if no cues match, and
-# must then give this many times the usual evidence.
+# Cues tell better than a fact's own words do, so with cues its words must give this many times the usual evidence.
 _DESPITE_CUES = 2.5
 
 
@@ -24,26 +23,22 @@ def matching_facts(
 
     `notes` has each note's text, and `cues` its cues.
     """
-    by_cues, with_cues = cued(prompt, cues), {path: set(index.ids) for path, index in cues.items()}
     entries = {path: entries_of(text) for path, text in notes.items()}
-    places = [
-        (path, at)
-        for path, each in entries.items()
-        for at, entry in enumerate(each)
-        if not by_cues or entry.rpartition("^")[2].rstrip() not in with_cues[path]
-    ]
-    by_words = relevant(prompt, [_searched(entries[path][at]) for path, at in places])[:_CANDIDATES]
-    found = []
+    by_words = relevant(prompt, [_searched(entry) for each in entries.values() for entry in each])[:_CANDIDATES]
+    by_cues, start = cued(prompt, cues), 0
+    found: list[tuple[float, float, Fact, bool]] = []
     for path, each in entries.items():
-        matches = {places[x.place][1]: x for x in by_words if places[x.place][0] == path}
-        strengths = {key: strength for (note, key), strength in by_cues.items() if note == path}
-        for at, fact, disputed in _read(path, each, set(matches), set(strengths)) if matches or strengths else []:
-            strength, needed = strengths.get(fact.id, 0.0), _DESPITE_CUES if fact.id in with_cues[path] else 1
-            if (match := matches.get(at)) and (match.named or match.strength >= needed):
-                strength = max(strength, match.strength / needed)
-            if strength:
-                found.append((strength, fact, disputed))
-    return sorted(found, key=lambda each: -each[0])
+        matches = {x.place - start: x for x in by_words if 0 <= x.place - start < len(each)}
+        start += len(each)
+        ids, with_cues = {key for note, key in by_cues if note == path}, set(cues[path].ids)
+        for at, fact, disputed in _read(path, each, set(matches), ids) if matches or ids else []:
+            match, needed = matches.get(at), _DESPITE_CUES if fact.id in with_cues else 1
+            of_words = match.strength / needed if match and (match.named or match.strength >= needed) else 0
+            found.append((by_cues.get((path, fact.id), 0), of_words, fact, disputed))
+    # The best cues may be those of a fact that does not stand, and then their runners-up are too weak.
+    cues_count = any(of_cues >= 1 for of_cues, *_ in found)
+    strengths = [(max(of_cues * cues_count, of_words), fact, disputed) for of_cues, of_words, fact, disputed in found]
+    return sorted((each for each in strengths if each[0]), key=lambda each: -each[0])
 
 
 def _searched(entry: str) -> str:
@@ -60,17 +55,9 @@ def _read(path: str, entries: list[str], places: set[int], ids: set[str]) -> "li
     from aios_hooks.recall.redacted import redacted_note
     from aios_hooks.vault.facts import disputed_ids
 
-    marks = tuple(f"--> ^{key}{end}" for key in ids for end in ("\n", "\r\n", ""))
-    chosen = {at for at, entry in enumerate(entries) if entry.endswith(marks)}
-    if not ids.issubset(recorded_id(entries[at]) for at in chosen):
-        chosen.update(at for at, entry in enumerate(entries) if recorded_id(entry) in (*ids, ""))  # as if typed by hand
-    chosen |= places
-    kept, entry_of_line = [], []
-    for at, entry in enumerate(entries):
-        if at in chosen or not stands_alone(entry):
-            kept.append(entry)
-            entry_of_line += [at] * len(lines_of(entry))
-    note = redacted_note("".join(kept), path)
+    kept = bearing_on(entries, places | places_of(entries, ids) if ids else places)
+    entry_of_line = [at for at, entry in kept for _ in lines_of(entry)]
+    note = redacted_note("".join(entry for _, entry in kept), path)
     disputed = disputed_ids(note.facts)
     facts = [(entry_of_line[fact.span[0]], fact) for fact in note.facts]
     found = [(at, fact, fact.id in disputed) for at, fact in facts if fact.status == "current"]

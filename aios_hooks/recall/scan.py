@@ -6,7 +6,7 @@ from aios_hooks.recall.terms import without_accents
 
 _MAX_TEXTS = 150  # a word that more of them hold singles nothing out
 _MAX_SCANNED_BYTES = 12 << 20
-_MAX_COUNTED_BYTES = 200_000
+_MAX_COUNTED_BYTES = 40_000
 _LETTERS = bytes(code if code < 128 and chr(code).isalnum() else 32 for code in range(256))
 
 
@@ -39,8 +39,9 @@ class Scan:
         self._stems: dict[bytes, list[str]] = {}
 
     def vocabulary(self) -> int:
-        """How many different words the texts hold."""
-        return len(set(self._letters[:_MAX_COUNTED_BYTES].split()))
+        """About how many different words the texts hold. Past a sample, the number grows as the root of the length."""
+        growth = max(len(self._letters) / _MAX_COUNTED_BYTES, 1) ** 0.5
+        return int(len(set(self._letters[:_MAX_COUNTED_BYTES].split())) * growth)
 
     def holders(self, term: str) -> Holders:
         """`term` may also be several words with a space between, which stands for any one mark."""

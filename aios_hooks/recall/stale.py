@@ -23,13 +23,9 @@ def note_checks(vault: Vault, project: Project, facts: "list[Fact]", checks: dic
             pass  # they are only not counted
 
 
-def stale_ids(vault: Vault, project: Project, note: str) -> set[str]:
-    """Less those that have left `note`, the project's text, or have been anchored anew."""
-    known = machine.load_state(_path(vault, project))
-    lines = {
-        key: note[note.rfind("\n", 0, at) + 1 : at] for key in list(known)[-200:] if (at := note.find(f"^{key}")) > 0
-    }
-    return {key for key, line in lines.items() if all(token in line for token in known[key])}
+def last_seen_stale(vault: Vault, project: Project) -> dict[str, list[str]]:
+    """By id, the anchors that each had then. It may since have been retired, or anchored anew."""
+    return machine.load_state(_path(vault, project))
 
 
 def _path(vault: Vault, project: Project) -> str:

@@ -1,16 +1,19 @@
 """How to take a fact's words out of git history. AIOS prepares it, and leaves the rewriting to the user."""
 
-import re
 import shlex
 from contextlib import suppress
 
 from aios_hooks.capture.session import SessionBusyError, drop_words
+from aios_hooks.formats.cues import read_cues
+from aios_hooks.formats.fact import Fact
 from aios_hooks.formats.markup import escape
+from aios_hooks.formats.text import BOM
 from aios_hooks.gateway.apply import submit
 from aios_hooks.gateway.caller import Caller
 from aios_hooks.gateway.operations import Forget, Outcome
 from aios_hooks.gateway.transaction import locked
-from aios_hooks.vault import machine
+from aios_hooks.gateway.vault_git import VaultGit
+from aios_hooks.vault import layout, machine
 from aios_hooks.vault.facts import read_facts
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
@@ -27,16 +30,26 @@ def forget_for_purge(vault: Vault, caller: Caller, project: Project, forget: For
     for each in vault.projects(project.scope):
         with suppress(SessionBusyError):  # it is taking a new turn, which replaces the last
             drop_words(vault, each, words)
-    return outcome, _steps(vault, words, fact.id)
+    return outcome, _steps(vault, words, fact)
 
 
-def _steps(vault: Vault, words: str, fact_id: str) -> list[str]:
+def _cue_rows(git: VaultGit, vault: Vault, fact: Fact) -> list[str]:
+    """Each line that has held its cues, which tell what it said. Longest first, as one may begin another."""
+    path = vault.spelled(layout.cues_file(fact.path))
+    changes = git.call(
+        "log", "--all", "--full-history", "-m", "-p", "--no-ext-diff", "--no-color", "--format=", "--", path
+    )[1]
+    added = {line[1:].strip(f"{BOM} \r") for line in changes.decode("utf-8", "replace").split("\n") if line[:1] == "+"}
+    return sorted((line for line in added if fact.id in read_cues(line)), key=lambda line: (-len(line), line))
+
+
+def _steps(vault: Vault, words: str, fact: Fact) -> list[str]:
     """Lines for the user, in which each command is indented."""
     spellings = {form for x in (words, words[0].lower() + words[1:]) for form in (x, escape(x), escape(x, links=False))}
     with locked(vault) as git:
         listing = git.git_dir / "aios" / "purge"
         rules = "".join(f"literal:{form}==>[purged]\n" for form in sorted(spellings, key=lambda x: (-len(x), x)))
-        rules += f"regex:(?m)^{re.escape(fact_id)}\\t.*\\n?==>\n"  # its cues tell what it said
+        rules = "".join(f"literal:{row}==># [purged]\n" for row in _cue_rows(git, vault, fact)) + rules
         machine.write_atomically(str(listing), rules.encode())
         patterns = [word for form in spellings for word in ("-e", form)]
         files = git.call("grep", "-lzF", "--untracked", *patterns)[1].decode("utf-8", "replace").split("\0")[:-1]

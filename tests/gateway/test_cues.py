@@ -44,15 +44,41 @@ def test_a_bullet_typed_by_hand_gets_cues_without_being_rewritten(repo):
 
 
 def test_a_bad_line_is_named_and_costs_no_other(repo):
-    good, long, bare = repo.log(SMS), repo.log("Logos live in S3.", "--cues", "kept"), repo.log("Refunds take days.")
-    answer = f"{good}: reminder missing\nzzzzzzzz: x\n{long}: {'word ' * 200}\n{bare}: …"
+    good, long, bare = repo.log(SMS), repo.log("Logos live in S3."), repo.log("Refunds take days.", "--cues", "kept")
+    answer = f"{good}: reminder missing\nzzzzzzzz: x\n{long}: {'word ' * 200}; short\n{bare}:"
     said = repo.aios("cues", "--apply", "-", stdin=answer, code=1).stderr
-    assert [x in said for x in ("zzzzzzzz: no fact", f"{long}: its cues are over", f"{bare}: its cues hold")] == [1] * 3
-    assert cues(repo) == {good: ["reminder missing"], long: ["kept"], bare: []}
-    repo.aios("cues", "--apply", "-", stdin=f"{good}:")
+    assert [x in said for x in ("zzzzzzzz: no fact", f"{long}: 1 cue left out", f"{bare}: its cues hold")] == [1] * 3
+    assert cues(repo) == {good: ["reminder missing"], long: ["short"], bare: ["kept"]}
+    repo.aios("cues", "--apply", "-", stdin=f"{good}: -")
     assert cues(repo)[good] == []
     assert "nothing was changed" in repo.aios("cues", "--apply", "-", stdin="Sorry.", code=2).stderr
-    assert "600" in repo.aios("log", "Another.", "--cues", "x" * 601, code=2).stderr
+    logged = repo.aios("log", "Another.", "--cues", "x" * 601)
+    assert (logged.stdout[:8], "Not all of these cues" in logged.stderr) == ("Recorded", True)
+
+
+def test_undo_refuses_to_take_a_row_that_was_edited_since(repo):
+    fact = repo.log(SMS, "--cues", "reminder missing")
+    (file := repo.home.vault / FILE).write_text(f"{fact}\treminder missing; mine\n")
+    assert "edited since" in repo.aios("undo", code=1).stderr
+    assert "mine" in file.read_text()
+
+
+def test_a_fact_that_is_only_anchored_anew_keeps_its_cues(repo):
+    repo.commit("Add", **{"sms.py": "X = 1\n"})
+    new = repo.json("correct", repo.log(SMS, "--cues", "reminder missing"), SMS, "--anchor", "sms.py")["id"]
+    assert cues(repo) == {new: ["reminder missing"]}
+
+
+def test_no_brief_holds_a_private_fact_or_one_from_behind_a_symlink(repo):
+    repo.note.write_text(f"- {SMS}\n\n<private>\n\n- HIDDEN plan.\n\n</private>\n")
+    (other := repo.home.vault / "other.md").write_text("- HIDDEN elsewhere.\n")
+    (link := repo.home.vault / "AIOS/Learnings/main/learnings.md").parent.mkdir(parents=True)
+    link.symlink_to(other)
+    repo.session(start=False).turn("Add the export")
+    for command in ("cues", "ingest"):
+        brief = repo.aios(command, "--brief").stdout
+        assert (SMS in brief, "HIDDEN" in brief) == (True, False)
+    assert repo.json("status")["projects"][0]["without_cues"] == 1
 
 
 def test_a_cue_that_holds_a_secret_or_crosses_the_wall_is_left_out(repo):

@@ -104,3 +104,5 @@ def test_facts_to_review_include_the_disputed_and_those_last_seen_stale(repo):
     assert "3 facts" in said
     repo.aios("review", "--confirm", stale)
     assert "2 facts to review" in context(session, "ok")
+    repo.note.write_text(repo.note.read_text().replace("- It runs in Oslo", "- [x] It runs in Oslo"))
+    assert "to review" not in context(repo.session(), "ok")

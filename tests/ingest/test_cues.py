@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from aios_hooks.ingest.cue_answer import read_answer
+
 SMS = "The SMS vendor drops messages to landlines."
 
 
@@ -27,3 +29,27 @@ def test_the_same_call_gives_cues_to_older_facts_but_changes_none_that_exist(ben
     marked = [line for line in bench.calls[0].brief.splitlines() if line.endswith("no cues]")]
     assert ([bare in line for line in marked], len(bench.calls)) == ([True], 1)
     assert (cues(bench), "1 cued" in report.lines()[0]) == ({bare: ["reminder missing"], cued: ["mine"]}, True)
+
+
+def test_among_more_facts_than_a_brief_holds_ten_that_it_shows_are_marked(bench):
+    bench.home.configure("[ingest]\nmax_brief = 8000")
+    bench.repo.note.write_text("".join(f"- Service {n} listens on port {8000 + n}.\n" for n in range(300)))
+    bench.queue("user: A task")
+    bench.run([])
+    assert (bench.calls[0].brief.count(", no cues]"), len(bench.calls[0].brief) <= 8000) == (10, True)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "Cues:\n```\nk7m2q9ab: one two; three\n```\nNote: done; bye",
+        "1. **k7m2q9ab:** one two; three",
+        "k7m2q9ab:\n  - one two\n  - three",
+        "k7m2q9ab: one\n  two; three",
+        "k7m2q9ab: one two;\nthree\n\nThat is all.",
+        "k7m2q9ab\tone two; three\r\n",
+    ],
+)
+def test_an_answer_is_read_however_a_model_lays_it_out(answer):
+    rows = read_answer(answer, {"k7m2q9ab"})
+    assert {key: cues.strip("; ") for key, cues in rows.items()} == {"k7m2q9ab": "one two; three"}

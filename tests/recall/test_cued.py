@@ -74,3 +74,10 @@ def test_the_development_projects_keep_the_targets():
     counts = [score(f"development_{name}", "own")[0] for name in ("billing", "clinic", "game", "newsroom", "platform")]
     right, needed, needless, others = (sum(x[key] for x in counts) for key in ("right", "needed", "needless", "others"))
     assert (right / needed >= 0.85, needless / others <= 0.05) == (True, True)
+
+
+@pytest.mark.parametrize("rival", [f"- {SMS} ^sms00001", f"## Proposed\n- {SMS} ^sms00001", ""])
+def test_one_facts_cues_do_not_hide_another_that_the_prompt_quotes(notes, rival):
+    notes.write(APP, f"- {POOL} ^pool0001\n{rival}\n")
+    notes.write(CUES, f"sms00001\t{ROW}\npool0001\ttoo many connections\n")
+    assert "pool0001" in notes.route(f"{PROMPT}; does raising the Postgres pool past 20 starve pgbouncer?").keys

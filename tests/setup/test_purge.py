@@ -28,6 +28,7 @@ def test_the_steps_as_printed_leave_the_words_nowhere(repo, home):
     repo.log("The pool caps at 20.")
     fact = next(each["id"] for each in repo.json("facts") if "Initech" in each["text"])
     repo.aios("cues", "--apply", "-", stdin=f"{fact}: when is the takeover")
+    (home.vault / "AIOS/Maps/main/cues/Projects/app.tsv").write_text(f"^{fact}:  takeover date\r\n")
     repo.aios("cues", "--apply", "-", stdin=f"{fact}: Initech deal date")
     steps = [line for line in repo.json("forget", fact, "--purge")["purge"] if line.startswith("  ")]
     (home.path / ".local/bin/git-filter-repo").symlink_to(FILTER_REPO)

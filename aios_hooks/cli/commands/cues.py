@@ -8,6 +8,7 @@ from aios_hooks.cli.options import JsonOption, ProjectOption, ScopeOption, file_
 from aios_hooks.errors import UsageError
 from aios_hooks.formats.text import count, one_line
 from aios_hooks.gateway.caller import command_line
+from aios_hooks.recall.uncued import without_cues
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
@@ -52,8 +53,9 @@ def cues(
         show({"brief": text}, [text.rstrip() or _ALL_CUED], as_json=as_json)
         return
     cued = apply_cues(vault, command_line(), place, file_text(answer))
-    said = f"Set the cues of {count(len(cued.done), 'fact')}. {_lacking(cued.left)}"
-    show({"set": cued.done, "refused": cued.refused, "lacking": cued.left}, [said], as_json=as_json)
+    left = len(without_cues(Vault(vault.root), place))
+    said = f"Set the cues of {count(len(cued.done), 'fact')}. {_lacking(left)}"
+    show({"set": cued.done, "refused": cued.refused, "lacking": left}, [said], as_json=as_json)
     warn(cued.refused)
     if cued.refused:
         raise typer.Exit(1)
@@ -73,7 +75,7 @@ def _list(vault: Vault, place: Project, as_json: bool) -> None:
         phrases = phrases_of(redact(stored[fact.path].get(fact.id, "")))
         rows.append({"id": fact.id, "cues": phrases})
         lines.append(f"{fact.id}  {one_line(redact(fact.text))}\n  {'; '.join(phrases) or '(none)'}")
-    show(rows, [*lines, _lacking(sum(not row["cues"] for row in rows))], as_json=as_json)
+    show(rows, [*lines, _lacking(len(without_cues(vault, place)))], as_json=as_json)
     warn(wrong)
     if wrong:
         raise typer.Exit(1)

@@ -2,10 +2,11 @@
 
 import json
 import posixpath
+from contextlib import suppress
 
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.clock import today
-from aios_hooks.formats.cues import merge_cues
+from aios_hooks.formats.cues import merge_cues, with_cues
 from aios_hooks.formats.merge.digests import merge_digest
 from aios_hooks.formats.merge.facts import FactNotes, merge_facts
 from aios_hooks.formats.merge.manifests import merge_grants, merge_map, merge_repos, merge_scopes
@@ -51,6 +52,21 @@ class Merge:
                 contested -= {note, archive}
         for path in sorted(contested):
             self._merge_file(path)
+        for path in filter(layout.is_cues_file, sorted(mine | other)):
+            if (archive := layout.retired_note(layout.cued_note(path))) in mine | other:
+                self._drop_retired_cues(path, archive)
+
+    def _drop_retired_cues(self, path: str, archive: str) -> None:
+        """One side may have given cues to a fact that the other retired."""
+        entries = [entry for each in (path, archive) if (entry := self.tree.get(each)) and entry.is_file]
+        if len(entries) < 2:
+            return
+        blobs = read_blobs(self._git, (entry.id for entry in entries))
+        with suppress(AiosError):
+            cues, retired = (decode(blobs[entry.id], path) for entry in entries)
+            if (kept := with_cues(cues, {fact.id: "" for fact in Note(retired).facts})) != cues:
+                data = kept.encode(encoding_of(blobs[entries[0].id]))
+                self.tree[path] = Entry(entries[0].mode, write_blob(self._git, data))
 
     def _merge_facts(self, note: str, archive: str) -> bool:
         notes, archives = self._texts(note), self._texts(archive)

@@ -343,6 +343,7 @@ def test_cues_merge_row_by_row_and_leave_with_a_fact_that_one_side_forgot(one, t
     first, second = one.log("Logos live in S3.", cues="brand images"), two.log("Refunds take days.", cues="money back")
     settle(one, two)
     one.forget(first)
-    two.aios("cues", "--apply", "-", stdin=f"{first}: artwork\n{second}: reimburse")
+    one.forget(one.pool)
+    two.aios("cues", "--apply", "-", stdin=f"{one.pool}: connections\n{first}: artwork\n{second}: reimburse")
     assert not settle(one, two).remarks
     assert read_cues(one.read(layout.cues_file("AIOS/Projects/main/app.md"))) == {second: "reimburse"}
