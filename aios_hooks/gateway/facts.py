@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from aios_hooks.errors import AiosError, UsageError
 from aios_hooks.formats.clock import today
-from aios_hooks.formats.cues import read_cues
 from aios_hooks.formats.fact import Fact, fact_id
 from aios_hooks.formats.link_targets import wikilink, wikilink_targets
 from aios_hooks.formats.splice import add_fact, add_retired, replace_fact
@@ -22,7 +21,7 @@ from aios_hooks.gateway.transaction import Transaction
 from aios_hooks.gateway.wording import wording
 from aios_hooks.policy.secret_text import REDACTED
 from aios_hooks.vault import corrections, layout
-from aios_hooks.vault.cues import cues_text
+from aios_hooks.vault.cues import cues_of
 from aios_hooks.vault.facts import disputed_ids
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.retired import RetiredFacts
@@ -113,7 +112,7 @@ def correct(transaction: Transaction, project: Project, operation: Correct, prov
     else:
         fact.anchor_tokens = old.anchor_tokens
     same_words = comparable(text) == comparable(old.text) and not operation.cues  # only its anchors change
-    cues = read_cues(cues_text(transaction.vault, old.path)).get(old.id, "") if same_words else ""
+    cues = cues_of(transaction.vault, old.path).get(old.id, "") if same_words else ""
     if not held:
         retire(transaction, old, fact.id, replacement=fact)
         _settle(transaction, rivals, fact)

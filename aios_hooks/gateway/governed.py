@@ -12,7 +12,7 @@ from aios_hooks.gateway.operations import Append, Correct, Create, Forget, Opera
 from aios_hooks.gateway.transaction import Transaction, write
 from aios_hooks.policy.grants import notes_folder
 from aios_hooks.vault import layout
-from aios_hooks.vault.facts import fact_notes
+from aios_hooks.vault.fact_texts import fact_notes
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 

@@ -7,7 +7,8 @@ from aios_hooks.formats.fact import Fact
 from aios_hooks.formats.text import one_line
 from aios_hooks.gateway.transaction import Transaction
 from aios_hooks.vault import layout
-from aios_hooks.vault.facts import fact_notes, parse_archive, parse_note
+from aios_hooks.vault.fact_texts import fact_notes
+from aios_hooks.vault.facts import parse_archive, parse_note
 from aios_hooks.vault.layout import Project
 
 

@@ -9,7 +9,7 @@ from aios_hooks.gateway.operations import Provenance
 from aios_hooks.gateway.transaction import Transaction
 from aios_hooks.gateway.wording import wording
 from aios_hooks.vault import layout
-from aios_hooks.vault.facts import fact_notes
+from aios_hooks.vault.fact_texts import fact_notes
 from aios_hooks.vault.layout import Project
 
 # A stricter setting for duplicates must not make it easier for a retired fact to return.

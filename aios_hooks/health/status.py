@@ -14,9 +14,13 @@ from aios_hooks.vault.vault import Vault
 _SUBAGENTS = {"LAUNCH": "running", "COMPLETE": "complete", "FAILED": "failed"}
 
 
-def status(vault: Vault, here: Project | None, projects: list[Project]) -> dict[str, Any]:
+def status(vault: Vault, here: Project | None, projects: list[Project], *, short: bool = False) -> dict[str, Any]:
+    """With `short`, it serves only `short_line`, which a client asks for again and again."""
     wrong = [f"{layout.SETTINGS} has an unknown setting: {key}." for key in vault.settings()["unknown"]]
     rows = [_project(vault, project, wrong) for project in projects]
+    if not short:
+        for row, project in zip(rows, projects, strict=True):
+            row["without_cues"] = len(without_cues(vault, project))
     return {
         "vault": vault.root,
         "project": here.key if here else None,
@@ -75,7 +79,6 @@ def _project(vault: Vault, project: Project, wrong: list[str]) -> dict[str, Any]
         "facts": statuses.count("current"),
         "proposed": statuses.count("proposed"),
         "disputed": len(disputed_ids(facts)),
-        "without_cues": len(without_cues(vault, project)),
         "queued": len(queue),
         "queue_days": days_since(digests.session_name(queue[0])) if queue else 0,
     }

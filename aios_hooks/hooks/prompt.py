@@ -18,11 +18,15 @@ def handle(event: Event, vault: Vault, project: Project) -> Reply | None:
     if event.agent_id or prompt.startswith(_SYNTHETIC):
         return None
     given = already_given(vault, event.session)
-    notes = read_fact_notes(vault, project)
-    lines = [line for line in _clock(vault, project, notes) if line not in given]
-    keys = list(lines)
+    clock = vault.setting("hooks.clock", project)
     # Our own commands fetch what they need.
-    if vault.setting("hooks.prompt", project) and not prompt.startswith("/aios-"):
+    routing = vault.setting("hooks.prompt", project) and not prompt.startswith("/aios-")
+    if not (clock or routing):
+        return None
+    notes = read_fact_notes(vault, project)
+    lines = [line for line in _clock(vault, project, notes) if line not in given] if clock else []
+    keys = list(lines)
+    if routing:
         from aios_hooks.recall.router import route_prompt
 
         routed = route_prompt(vault, project, prompt, given, notes)
@@ -34,8 +38,6 @@ def handle(event: Event, vault: Vault, project: Project) -> Reply | None:
 
 
 def _clock(vault: Vault, project: Project, notes: dict[str, str]) -> list[str]:
-    if not vault.setting("hooks.clock", project):
-        return []
     from aios_hooks.recall.overdue import overdue_line
 
     return list(filter(None, [time.strftime("Local time: %a %Y-%m-%d %H:%M %Z"), overdue_line(vault, project, notes)]))

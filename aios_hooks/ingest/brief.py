@@ -20,7 +20,7 @@ from aios_hooks.policy.screen import Screen
 from aios_hooks.recall.fence import fenced, inert
 from aios_hooks.recall.redacted import redacted_note
 from aios_hooks.vault import layout
-from aios_hooks.vault.facts import fact_notes
+from aios_hooks.vault.fact_texts import fact_notes
 from aios_hooks.vault.vault import Vault
 
 SYSTEM = (

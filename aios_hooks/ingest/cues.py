@@ -15,7 +15,7 @@ from aios_hooks.ingest.run import preview
 from aios_hooks.recall.fence import fenced, inert
 from aios_hooks.recall.uncued import without_cues
 from aios_hooks.vault import layout
-from aios_hooks.vault.facts import fact_notes
+from aios_hooks.vault.fact_texts import fact_notes
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 

@@ -3,6 +3,7 @@
 import os
 
 from aios_hooks.formats.hashing import short_hash
+from aios_hooks.recall.index_file import EDITION, stamp_of
 from aios_hooks.vault import machine
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
@@ -45,12 +46,11 @@ def _cache(vault: Vault, project: Project) -> str:
     return f"{vault.state}/anchored/{short_hash(project.key)}"
 
 
-def _stamp(vault: Vault, project: Project) -> tuple[int, ...]:
+def _stamp(vault: Vault, project: Project) -> tuple[str, int] | None:
     try:
-        stat = os.stat(vault.path(project.note))
+        return EDITION, stamp_of(os.stat(vault.path(project.note)))
     except FileNotFoundError:
-        return ()
-    return stat.st_ctime_ns, stat.st_size, stat.st_ino
+        return None
 
 
 def _ids_by_path(vault: Vault, project: Project) -> dict[str, list[str]]:

@@ -65,10 +65,7 @@ class CheckCache:
             keys = {anchor.fields() for anchor in wanted}
             self._by_root[self._root] = {key: entry for key, entry in self._entries.items() if key in keys}
         kept = {root: entries for root, entries in self._by_root.items() if os.path.isdir(root)}
-        try:
-            machine.save_state(os.path.abspath(self._file), {_FORMAT: kept})
-        except OSError:
-            pass
+        machine.save_cache(os.path.abspath(self._file), {_FORMAT: kept})
 
     def _stamp(self, path: str) -> _Stamp:
         if path not in self._stamps:

@@ -19,10 +19,7 @@ class CleanReader:
 
         if (redacted := redact(text)) == text:
             self._clean[path] = mark
-            try:
-                machine.save_state(self._file, self._clean)
-            except OSError:
-                pass  # only slower next time
+            machine.save_cache(self._file, self._clean)
         return redacted
 
     def note(self, text: str, path: str) -> Note:

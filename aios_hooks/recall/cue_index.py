@@ -3,6 +3,7 @@
 import os
 
 from aios_hooks.formats.hashing import short_hash
+from aios_hooks.recall.index_file import EDITION, stamp_of
 from aios_hooks.vault import layout, machine
 from aios_hooks.vault.vault import Vault
 
@@ -10,7 +11,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_FORMAT = "cues 1"  # change it with any change to how text becomes terms
 # Loading takes time for each object, so terms that begin alike share one string: a line feed, a term, a tab, and then a
 # character for each cue that holds it, from which its row and its number follow.
 _MAX_CUES, _MAX_ROWS, _FIRST_CODE = 32, 30_000, 32
@@ -41,13 +41,10 @@ def cue_index(vault: Vault, note: str) -> CueIndex:
     except OSError:
         return CueIndex({})
     file = f"{vault.state}/cues/{short_hash(note.casefold())}"
-    stamp = (_FORMAT, status.st_ctime_ns, status.st_size, status.st_ino)
+    stamp = (EDITION, stamp_of(status))
     if (state := machine.load_state(file)).get("stamp") != stamp:
         state = {"stamp": stamp, **_built(vault, note)}
-        try:
-            machine.save_state(file, state)
-        except OSError:
-            pass  # only slower next time
+        machine.save_cache(file, state)
     return CueIndex(state)
 
 

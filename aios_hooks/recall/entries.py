@@ -18,7 +18,7 @@ def entries_of(text: str) -> list[str]:
     return entries
 
 
-def recorded_id(entry: str) -> str:
+def _recorded_id(entry: str) -> str:
     """Empty for an entry that is not plainly one recorded fact, which only parsing can name."""
     before, mark, after = entry.rpartition("--> ^")
     return after.strip() if mark and mark not in before and after.strip().isalnum() else ""
@@ -28,8 +28,8 @@ def places_of(entries: list[str], ids: set[str]) -> set[int]:
     """Of the entries that may hold these facts."""
     ends = tuple(f"--> ^{key}{end}" for key in ids for end in ("\n", "\r\n", ""))
     places = {at for at, entry in enumerate(entries) if entry.endswith(ends)}
-    if not ids.issubset(recorded_id(entries[at]) for at in places):  # one may have been typed by hand
-        places.update(at for at, entry in enumerate(entries) if not (key := recorded_id(entry)) or key in ids)
+    if not ids.issubset(_recorded_id(entries[at]) for at in places):  # one may have been typed by hand
+        places.update(at for at, entry in enumerate(entries) if not (key := _recorded_id(entry)) or key in ids)
     return places
 
 

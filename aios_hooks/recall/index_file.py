@@ -22,7 +22,7 @@ NOTE_AREAS = ("Wiki", "References", "Sources")
 FIRST_NOTE_ROW = 1 << 40
 _TERMS_EDITION = "3"  # raised whenever the same note would give other terms or records
 # Another version may also know of more secrets.
-_EDITION = short_hash(SCHEMA, _TERMS_EDITION, __version__)
+EDITION = short_hash(SCHEMA, _TERMS_EDITION, __version__)
 
 
 def index_folder(vault: Vault, scope: str) -> str:
@@ -30,7 +30,7 @@ def index_folder(vault: Vault, scope: str) -> str:
 
 
 def index_path(vault: Vault, scope: str) -> str:
-    return f"{index_folder(vault, scope)}/{_EDITION}.sqlite"
+    return f"{index_folder(vault, scope)}/{EDITION}.sqlite"
 
 
 def stamp_of(status: os.stat_result) -> int:

@@ -17,10 +17,7 @@ def note_checks(vault: Vault, project: Project, facts: "list[Fact]", checks: dic
     found = {key: anchors for key, anchors in known.items() if key not in checks}
     found |= {x.id: x.anchor_tokens for x in facts if x.status == "current" and checks.get(x.id) in STALE}
     if found != known:
-        try:
-            machine.save_state(path, found)
-        except OSError:
-            pass  # they are only not counted
+        machine.save_cache(path, found)
 
 
 def last_seen_stale(vault: Vault, project: Project) -> dict[str, list[str]]:

@@ -1,8 +1,14 @@
 """Reading the cues of a note's facts."""
 
 from aios_hooks.errors import AiosError
+from aios_hooks.formats.cues import read_cues
 from aios_hooks.vault import layout
 from aios_hooks.vault.vault import Vault
+
+
+def cues_of(vault: Vault, note: str) -> dict[str, str]:
+    """By id."""
+    return read_cues(cues_text(vault, note))
 
 
 def cues_text(vault: Vault, note: str) -> str:

@@ -6,10 +6,16 @@ from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
 
+def fact_notes(vault: Vault, project: Project) -> list[str]:
+    """The project's note, or for a whole scope every project's, and then the scope's profiles and learnings."""
+    own = [project.note] if project.name else vault.notes_in(f"AIOS/Projects/{project.scope}")
+    return own + layout.scope_notes(project.scope)
+
+
 def read_fact_notes(vault: Vault, project: Project) -> dict[str, str]:
     """By path. A note that cannot be read is passed over: the session's start has told of it."""
     texts = {}
-    for path in [project.note, *layout.scope_notes(project.scope)]:
+    for path in fact_notes(vault, project):
         try:
             if (text := vault.read(path)) and vault.is_direct(path):
                 texts[path] = text

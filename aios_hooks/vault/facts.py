@@ -5,14 +5,9 @@ from aios_hooks.formats.fact import Fact
 from aios_hooks.formats.note import Note
 from aios_hooks.formats.text import comparable
 from aios_hooks.vault import layout
+from aios_hooks.vault.fact_texts import fact_notes
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
-
-
-def fact_notes(vault: Vault, project: Project) -> list[str]:
-    """The project's note, or for a whole scope every project's, and then the scope's profiles and learnings."""
-    own = [project.note] if project.name else vault.notes_in(f"AIOS/Projects/{project.scope}")
-    return own + layout.scope_notes(project.scope)
 
 
 def parse_note(text: str, path: str) -> Note:

@@ -47,5 +47,5 @@ def status(
     here = place if place and place.name else None
     if line and not here:
         return
-    report = health.status(vault, here, [here] if here else vault.projects(place.scope if place else ""))
+    report = health.status(vault, here, [here] if here else vault.projects(place.scope if place else ""), short=line)
     show(report, [health.short_line(report)] if line else health.status_lines(report), as_json=as_json)

@@ -62,14 +62,14 @@ def cues(
 
 
 def _list(vault: Vault, place: Project, as_json: bool) -> None:
-    from aios_hooks.formats.cues import phrases_of, read_cues
+    from aios_hooks.formats.cues import phrases_of
     from aios_hooks.policy.secrets import redact
-    from aios_hooks.vault.cues import cues_text
+    from aios_hooks.vault.cues import cues_of
     from aios_hooks.vault.facts import read_facts
 
     wrong: list[str] = []
     facts = read_facts(vault, place, problems=wrong)
-    stored = {note: read_cues(cues_text(vault, note)) for note in {fact.path for fact in facts}}
+    stored = {note: cues_of(vault, note) for note in {fact.path for fact in facts}}
     rows, lines = [], []
     for fact in facts:
         phrases = phrases_of(redact(stored[fact.path].get(fact.id, "")))

@@ -223,10 +223,10 @@ def _report(outcome: "Outcome", as_json: bool) -> None:
 
 
 def _tell_of_cues(vault: Vault, outcome: "Outcome", cues: str) -> None:
-    from aios_hooks.formats.cues import phrases_of, read_cues
-    from aios_hooks.vault.cues import cues_text
+    from aios_hooks.formats.cues import phrases_of
+    from aios_hooks.vault.cues import cues_of
 
-    if cues and phrases_of(read_cues(cues_text(vault, outcome.path)).get(outcome.id, "")) != phrases_of(cues):
+    if cues and phrases_of(cues_of(vault, outcome.path).get(outcome.id, "")) != phrases_of(cues):
         warn(["Not all of these cues were stored. `aios cues` shows the fact's, and `aios cues --apply` sets them."])
 
 

@@ -141,7 +141,6 @@ def test_a_turn_that_a_hook_adds_during_a_sync_stays_queued(one, two, monkeypatc
 _KILLED_SYNC = """
 import os, sys
 sys.path.insert(0, sys.argv[1])
-from aios_hooks.formats.cues import read_cues
 from aios_hooks.gateway.caller import Caller
 from aios_hooks.setup.sync.run import sync
 from aios_hooks.vault.vault import Vault
