@@ -2,7 +2,8 @@
 
 import re
 
-_ROW = re.compile(r"""(?:[-*\s]|\d{1,3}[.)]\s)*[`"'^*]*([A-Za-z0-9-]{4,})[`"'*]*(?::\**|\t)(.*)""")
+# Possessive, or a long rule of dashes or stars would take time by the square of its length.
+_ROW = re.compile(r"""(?:[-*\s]|\d{1,3}[.)]\s)*+[`"'^*]*+([A-Za-z0-9-]{4,})[`"'*]*(?::\**|\t)(.*)""")
 _ITEM = re.compile(r"\s*(?:[-*]|\d{1,3}[.)])\s+(.*)")
 
 

@@ -53,3 +53,8 @@ def test_among_more_facts_than_a_brief_holds_ten_that_it_shows_are_marked(bench)
 def test_an_answer_is_read_however_a_model_lays_it_out(answer):
     rows = read_answer(answer, {"k7m2q9ab"})
     assert {key: cues.strip("; ") for key, cues in rows.items()} == {"k7m2q9ab": "one two; three"}
+
+
+@pytest.mark.parametrize("mark", "-*")
+def test_a_huge_rule_in_an_answer_is_passed_over(mark):
+    assert read_answer(f"{mark * 1_000_000}\nk7m2q9ab: one", {"k7m2q9ab"}) == {"k7m2q9ab": "one"}
