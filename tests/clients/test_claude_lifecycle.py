@@ -31,3 +31,12 @@ def test_file_facts_subagent_rules_and_the_checkpoint_reach_the_model(repo):
     after = claude(repo, "go on", [], *resume)
     assert after.saw("Goal: GOAL_MARK migrate billing")
     assert after.saw("Files touched: refunds.py")
+
+
+def test_what_is_overdue_reaches_the_model_and_a_shell_commands_change_reaches_the_trail(repo):
+    repo.note.write_text("- A guess. <!-- 2026-03-02 agent status=proposed --> ^held0001\n")
+    turns = [tool("Bash", command="echo x > early.py && sleep 2 && cat README.md")]
+    outcome = claude(repo, "go ahead", turns, "--allowedTools", "Bash")
+    assert outcome.saw("1 fact to review (aios review)", 0)
+    assert "\tCHANGE\tearly.py" in Path(repo.json("status")["last_session"]["trail"]).read_text()
+    assert "session-end" in [run["hook"] for run in repo.json("status")["hooks"]]
