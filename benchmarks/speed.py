@@ -93,7 +93,7 @@ def other_search(session: AgentSession, setup: str, search: str) -> Case:
 def column(notes: int, files: int, options: argparse.Namespace) -> dict[str, str]:
     cells, floors = {}, []
     with tempfile.TemporaryDirectory() as folder:
-        session = workload.build(Path(folder), notes, files)
+        session = workload.build(Path(folder), notes, files, options.facts)
         home = session.repo.home
         home.env["PATH"] += os.pathsep + os.environ["PATH"]
         cases = [*hook_cases(session, options.other_guard), *command_cases(session)]
@@ -116,6 +116,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--notes", type=int, nargs="+", default=[1000, 10_000, 100_000])
     parser.add_argument("--files", type=int, default=50_000, help="the size of the large repo; 0 for none")
+    parser.add_argument("--facts", type=int, default=1000, help="in the project; 120 or more")
     parser.add_argument("--rounds", type=int, default=21)
     parser.add_argument("--only", default="", help="only the rows whose name holds this")
     parser.add_argument("--other-guard", metavar="COMMAND", help="another PreToolUse hook, to time beside ours")

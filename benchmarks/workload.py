@@ -29,8 +29,8 @@ class Prose:
         return " ".join(self._random.choices(self._words, cum_weights=self._weights, k=number))
 
 
-def build(folder: Path, notes: int, files: int) -> AgentSession:
-    """1,000 facts with cues, a tenth of them anchored, and a session that is 50 MB into its transcript."""
+def build(folder: Path, notes: int, files: int, facts: int = 1000) -> AgentSession:
+    """Facts with cues, a tenth of them anchored, and a session that is 50 MB into its transcript."""
     home = Home(folder / "home")
     home.aios("init")
     home.aios("scope", "add", "other", "--tokens", "roadrunner")
@@ -40,7 +40,7 @@ def build(folder: Path, notes: int, files: int) -> AgentSession:
     repo.git("add", "-A")
     repo.git("commit", "-q", "-m", "Add the code")
     repo.aios("wire", ".", "main")
-    _write_notes(repo, notes)
+    _write_notes(repo, notes, facts)
     home.git("add", "-A")
     home.git("-c", "gc.auto=0", "commit", "-q", "--no-verify", "-m", "Fill the vault", timeout=600)
     repo.aios("facts")  # fills the caches of checks and of search, as use would
@@ -51,16 +51,16 @@ def build(folder: Path, notes: int, files: int) -> AgentSession:
     return session.start("resume")
 
 
-def _write_notes(repo: Repo, notes: int) -> None:
+def _write_notes(repo: Repo, notes: int, facts: int) -> None:
     prose, head, vault = Prose(), repo.git("rev-parse", "--short", "HEAD"), repo.home.vault
     lines = [f"- {FACT} <!-- 2025-01-01 import src/p0/m1.py@{head} --> ^ledger01\n"]
-    for number in range(999):
+    for number in range(facts - 1):
         anchor = f" src/p0/m{number // 10}.py:LIMIT@{head}" if number % 10 == 0 else ""
         lines.append(f"- {prose.sentence()} <!-- 2026-03-02 agent{anchor} --> ^f{number:07}\n")
     with repo.note.open("a") as note:
         note.write("\n## Facts\n" + "".join(lines))
     cued = Prose()
-    cues = {f"f{number:07}": "; ".join(cued.words(3) for _ in range(12)) for number in range(999)}
+    cues = {f"f{number:07}": "; ".join(cued.words(3) for _ in range(12)) for number in range(facts - 1)}
     cues["ledger01"] = "invoices doubled; ledger export order; duplicate invoice rows; move nightly vacuum"
     (file := vault / cues_file("AIOS/Projects/main/app.md")).parent.mkdir(parents=True)
     file.write_text(with_cues("", cues))
