@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from aios_hooks.gateway.caller import command_line, named_client
 from aios_hooks.gateway.operations import Kind, Target
-from aios_hooks.gateway.service import Service
+from aios_hooks.service.facade import Service
 
 
 class Memory:

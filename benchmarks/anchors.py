@@ -21,9 +21,9 @@ import zipfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
+from aios_hooks.anchors.checks import check_anchors
+from aios_hooks.anchors.versions import Versions
 from aios_hooks.formats.anchor import Anchor
-from aios_hooks.recall.checks import check_anchors
-from aios_hooks.repo.versions import Versions
 from benchmarks.scratch_home import scratch_home
 
 GRAMMARS = {".js": "javascript", ".ts": "typescript", ".go": "go", ".rs": "rust", ".java": "java", ".rb": "ruby"}

@@ -18,8 +18,8 @@ from aios_hooks.formats.fact import Fact
 from aios_hooks.formats.note import Note
 from aios_hooks.formats.settings import parse_settings
 from aios_hooks.formats.splice import add_fact, replace_fact
-from aios_hooks.ingest.plan import read_documents
-from aios_hooks.setup.hook_entries import with_entries
+from aios_hooks.ingest.planning.plan import read_documents
+from aios_hooks.setup.wiring.hook_entries import with_entries
 from aios_hooks.vault.manifests import read_scopes, require_sound_walls
 
 _PATH = "AIOS/Projects/main/app.md"

@@ -20,8 +20,8 @@ from typing import Any
 
 from aios_hooks.errors import AiosError
 from aios_hooks.gateway.caller import Caller
-from aios_hooks.ingest.choice import named_engine
 from aios_hooks.ingest.engines.call import Answer, Call, Engine
+from aios_hooks.ingest.engines.choice import named_engine
 from aios_hooks.ingest.job import run_ingest
 from aios_hooks.vault.facts import read_facts
 from aios_hooks.vault.layout import Project

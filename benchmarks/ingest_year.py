@@ -13,9 +13,9 @@ from unittest import mock
 
 from aios_hooks.formats.note import Note
 from aios_hooks.gateway.caller import Caller
-from aios_hooks.ingest import aging
 from aios_hooks.ingest.engines.call import Answer, Engine
 from aios_hooks.ingest.job import run_ingest
+from aios_hooks.ingest.queue import aging
 from aios_hooks.vault.layout import Project, retired_note
 from aios_hooks.vault.vault import Vault
 from benchmarks.ingest_vault import queue, scratch_vault

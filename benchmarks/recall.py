@@ -10,7 +10,7 @@ import statistics
 from collections import defaultdict
 from pathlib import Path
 
-from aios_hooks.recall.search import search
+from aios_hooks.recall.search.passages import search
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 from benchmarks.scratch_home import scratch_home

@@ -33,7 +33,7 @@ def main() -> None:
             repo.aios("wire", ".")
             _fill(repo, notes)
             started = time.perf_counter()
-            repo.aios("search", "word1", timeout=3600)
+            repo.home.run("aios", "search", "word1", cwd=repo.path, timeout=3600)
             print(f"{notes:,} notes and 1,000 facts, indexed in {time.perf_counter() - started:.1f} s")
             for case in _cases(repo):
                 ratio, floor = measure(case, repo.path, home.env, 20 if case.argv[0] == "sh" else 7)

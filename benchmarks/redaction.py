@@ -21,7 +21,7 @@ import time
 import uuid
 from pathlib import Path
 
-from aios_hooks.policy.secrets import redact
+from aios_hooks.redact.redactor import redact
 
 ALNUM = string.ascii_letters + string.digits
 URL_SAFE = ALNUM + "-_"

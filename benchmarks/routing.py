@@ -17,8 +17,8 @@ from pathlib import Path
 from aios_hooks.formats.cues import joined, phrases_of, read_cues, with_cues
 from aios_hooks.formats.fact import Fact, fact_id
 from aios_hooks.gateway.caller import command_line
-from aios_hooks.ingest.cues import cue_brief
-from aios_hooks.recall.router import route_prompt
+from aios_hooks.ingest.planning.cues import cue_brief
+from aios_hooks.recall.router.route import route_prompt
 from aios_hooks.vault import layout
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault

@@ -44,7 +44,7 @@ def build(folder: Path, notes: int, files: int, facts: int = 1000) -> AgentSessi
     home.git("add", "-A")
     home.git("-c", "gc.auto=0", "commit", "-q", "--no-verify", "-m", "Fill the vault", timeout=600)
     repo.aios("facts")  # fills the caches of checks and of search, as use would
-    repo.aios("search", "ledger", timeout=1800)
+    repo.home.run("aios", "search", "ledger", cwd=repo.path, timeout=1800)
     session = repo.session(start=False)
     for _ in range(5000):
         session.ran("make", "x" * 10_000)

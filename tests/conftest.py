@@ -38,7 +38,7 @@ def home(bare_home):
 def wire(home):
     """Wires a `Repo`, in this process."""
     from aios_hooks.gateway.caller import Caller
-    from aios_hooks.setup.wire import Wiring
+    from aios_hooks.setup.wiring.wire import Wiring
     from aios_hooks.vault.vault import open_vault
 
     def wire(repo, scope="", client="claude"):

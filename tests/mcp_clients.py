@@ -9,7 +9,7 @@ from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
 from aios_hooks.gateway.caller import Caller
-from aios_hooks.gateway.grants import grant
+from aios_hooks.service.grants import grant
 from aios_hooks.vault.vault import open_vault
 
 ALL = "read,append,create,correct"

@@ -1,5 +1,6 @@
 """A scratch HOME, in which AIOS, git and the registered hooks run as real processes."""
 
+import importlib.util
 import json
 import os
 import shlex
@@ -8,6 +9,8 @@ import sys
 import time
 import uuid
 from pathlib import Path
+
+from tests.forking import Fork
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -38,12 +41,13 @@ class Home:
             [str(word) for word in argv], cwd=cwd or self.path, env={**self.env, **(env or {})}, input=stdin,
             capture_output=True, encoding="utf-8", errors="surrogateescape", timeout=timeout,
         )  # fmt: skip
-        assert code is None or done.returncode == code, f"{argv} exited {done.returncode}\n{done.stdout}{done.stderr}"
-        assert "Traceback" not in done.stderr
-        return done
+        return _checked(done, code)
 
-    def aios(self, *args, **options):
-        return self.run("aios", *args, **options)
+    def aios(self, *args, cwd=None, stdin="", env=None, code=0):
+        """In a fork, which saves Python's start-up. Some variables count only at start-up, so `env` starts afresh."""
+        if env:
+            return self.run("aios", *args, cwd=cwd, stdin=stdin, env=env, code=code)
+        return _checked(Fork(args, cwd=cwd or self.path, env=self.env, stdin=stdin).wait(), code)
 
     def json(self, *args, **options):
         return json.loads(self.aios(*args, "--json", **options).stdout)
@@ -69,6 +73,12 @@ class Home:
         files = [x for folder in (self.vault, self.path / ".local/state") for x in folder.rglob("*") if x.is_file()]
         objects = self.git("cat-file", "--batch-all-objects", "--batch")
         return objects + "".join(x.read_bytes().decode("utf-8", "replace") for x in files)
+
+
+def _checked(done, code):
+    assert code is None or done.returncode == code, f"{done.args} exited {done.returncode}\n{done.stdout}{done.stderr}"
+    assert "Traceback" not in done.stderr
+    return done
 
 
 class Repo:
@@ -171,3 +181,10 @@ def wait_for(condition, seconds=60):
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.05)
+
+
+def real_modules(*names):
+    """The names as a set, once each is known to be a module. A ban on a module that was renamed would ban nothing."""
+    for name in names:
+        assert importlib.util.find_spec(name), f"there is no module {name}"
+    return set(names)

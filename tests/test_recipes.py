@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from aios_hooks.health.skills import BUILT_IN, estimate_tokens
+from aios_hooks.skills.check import BUILT_IN, estimate_tokens
 from tests.harness.claude import run, text, tool
 from tests.reference import calls_in, parse
 from tests.scratch import ROOT

@@ -1,1 +1,1 @@
-"""Digests and transcripts. Private."""
+"""Turning an agent's transcript into a digest, turn by turn."""

@@ -1,8 +1,8 @@
 """What an agent session has been given already, so that nothing costs tokens twice."""
 
+from aios_hooks import machine
 from aios_hooks.capture.session import session_key
 from aios_hooks.formats.hashing import short_hash
-from aios_hooks.vault import machine
 from aios_hooks.vault.vault import Vault
 
 

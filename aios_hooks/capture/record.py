@@ -3,6 +3,8 @@
 import os
 import time
 
+from aios_hooks import machine
+from aios_hooks.background import problems
 from aios_hooks.capture import excerpts
 from aios_hooks.capture.session import Session
 from aios_hooks.capture.transcript import Transcript
@@ -14,7 +16,7 @@ from aios_hooks.formats.text import decode, encoding_of, one_line
 from aios_hooks.policy.screen import Screen
 from aios_hooks.repo.activity import Activity
 from aios_hooks.repo.git import GitUnavailableError
-from aios_hooks.vault import digests, machine, problems
+from aios_hooks.vault import digests
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 

@@ -3,8 +3,8 @@
 import os
 import time
 
+from aios_hooks import machine
 from aios_hooks.formats.hashing import short_hash
-from aios_hooks.vault import machine
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 

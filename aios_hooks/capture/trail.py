@@ -1,9 +1,9 @@
 """A session's trail on this machine: timestamped file changes and subagents, one tab-separated line each."""
 
+from aios_hooks import machine
 from aios_hooks.formats.clock import instant
 from aios_hooks.formats.hashing import short_hash
 from aios_hooks.formats.text import one_line
-from aios_hooks.vault import machine
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 

@@ -5,17 +5,17 @@ import os
 import signal
 import sys
 
+from aios_hooks import machine
+from aios_hooks.background import problems, spawn
 from aios_hooks.cli.search import run_plain
 from aios_hooks.errors import AiosError
-from aios_hooks.hooks import background
-from aios_hooks.vault import machine, problems
 
 
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    limit = os.environ.get(background.VARIABLE, "")
+    limit = os.environ.get(spawn.VARIABLE, "")
     detached = limit.isdigit() and int(limit) > 0
     if detached:
         signal.signal(signal.SIGALRM, _out_of_time)
@@ -30,7 +30,7 @@ def main() -> None:
     except BrokenPipeError:  # the reader has had enough, as `head` does
         os._exit(1)
     except Exception as error:
-        from aios_hooks.hooks.failure import describe
+        from aios_hooks.background.problems import describe
 
         message, detail = describe("The command", error)
         if isinstance(error, OSError) and error.filename:

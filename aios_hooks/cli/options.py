@@ -10,11 +10,11 @@ import typer
 
 from aios_hooks.errors import UsageError
 from aios_hooks.formats.text import BOM, decode
-from aios_hooks.gateway.recovery import recovered
 from aios_hooks.gateway.routing import route
+from aios_hooks.gateway.store.recovery import recovered
 from aios_hooks.vault.layout import Project
+from aios_hooks.vault.project_at import project_at
 from aios_hooks.vault.vault import MAX_NOTE_BYTES, Vault, open_vault
-from aios_hooks.vault.wiring import project_at
 
 ScopeOption = Annotated[
     str, typer.Option("--scope", metavar="NAME", help="The scope, outside a wired repo.", show_default=False)

@@ -44,7 +44,7 @@ def run_plain(arguments: list[str]) -> bool:
 
 def run(words: list[str], limit: int, everything: bool, scope: str, project: str, as_json: bool) -> None:
     from aios_hooks.gateway.routing import route
-    from aios_hooks.recall.search import search
+    from aios_hooks.recall.search.passages import search
     from aios_hooks.vault.vault import open_vault
 
     typed = sys.stdin.buffer.read(_MAX_INPUT_BYTES) if words == ["-"] else os.fsencode(" ".join(words))

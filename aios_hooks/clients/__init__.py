@@ -1,1 +1,1 @@
-"""One adapter per agent client: payloads in, replies out, config location. Private."""
+"""All that is particular to one agent client."""

@@ -2,9 +2,9 @@
 
 import os
 
+from aios_hooks import machine
 from aios_hooks.clients.event import Event, Reply, text_at
 from aios_hooks.formats import fastjson
-from aios_hooks.vault import machine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

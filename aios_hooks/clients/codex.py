@@ -2,10 +2,10 @@
 
 import os
 
+from aios_hooks import machine
 from aios_hooks.clients import claude
 from aios_hooks.clients.codex_transcript import as_slash_command
 from aios_hooks.clients.event import Event, Reply
-from aios_hooks.vault import machine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def render(hook: str, reply: Reply) -> str:
 
 def _patch_parts(event: Event) -> list[Event]:
     """Deleting and moving are what other clients' agents do in the shell, and are judged as that."""
-    from aios_hooks.formats.patch import file_changes
+    from aios_hooks.clients.codex_patch import file_changes
 
     parts = []
     for change in file_changes(event.command):

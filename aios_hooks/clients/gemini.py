@@ -2,12 +2,12 @@
 
 import os
 
+from aios_hooks import machine
 from aios_hooks.clients import claude
 from aios_hooks.clients.event import Event, Reply, text_at
 from aios_hooks.clients.gemini_transcript import failure_in, typed_text
 from aios_hooks.formats import fastjson
 from aios_hooks.repo.checkout import checkout_at, folders_above
-from aios_hooks.vault import machine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

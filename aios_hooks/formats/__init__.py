@@ -1,1 +1,1 @@
-"""Text to values, and byte-preserving splices. No I/O. Private."""
+"""The vault's own file formats: text to values, and splices that keep every other byte. No I/O."""

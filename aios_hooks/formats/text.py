@@ -83,3 +83,7 @@ def utf16_length(text: str) -> int:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def estimate_tokens(text: str) -> int:
+    return (len(text.encode("utf-8", "replace")) + 3) // 4

@@ -1,1 +1,1 @@
-"""The one writer: route, authorize, validate, lock, write, log, commit. Private."""
+"""The one way to change a vault: the operations, who may ask for them, and where they land."""

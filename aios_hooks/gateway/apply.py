@@ -1,12 +1,12 @@
 """The gateway's front door: one operation from one caller."""
 
 from aios_hooks.errors import AiosError
-from aios_hooks.gateway import facts
 from aios_hooks.gateway.caller import Caller
-from aios_hooks.gateway.cues import offer_cues
+from aios_hooks.gateway.facts import change
+from aios_hooks.gateway.facts.cues import offer_cues
+from aios_hooks.gateway.facts.quotes import recent_user_turns, said_in
 from aios_hooks.gateway.operations import Append, Correct, Create, Operation, Outcome, Provenance, validated
-from aios_hooks.gateway.quotes import recent_user_turns, said_in
-from aios_hooks.gateway.transaction import Transaction, write
+from aios_hooks.gateway.store.transaction import Transaction, write
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
@@ -28,20 +28,17 @@ def submit(vault: Vault, caller: Caller, project: Project, operation: Operation,
 def submit_source_correction(vault: Vault, caller: Caller, project: Project, path: str, text: str) -> Outcome:
     provenance = provenance_of(vault, caller, project, validated(Append, {"text": text}), again=True)
     message = f"Correct a source in {project.scope}"
-    return write(vault, caller, message, lambda x: facts.correct_source(x, path, text, provenance), undoable=True)
+    return write(vault, caller, message, lambda x: change.correct_source(x, path, text, provenance), undoable=True)
 
 
 def apply(transaction: Transaction, project: Project, operation: Operation, provenance: Provenance) -> Outcome:
     """For work that makes many operations one commit, such as an ingest."""
     if isinstance(operation, Append):
-        return _cued(transaction, facts.append(transaction, project, operation, provenance), operation.cues)
+        return _cued(transaction, change.append(transaction, project, operation, provenance), operation.cues)
     if isinstance(operation, Correct):
-        return _cued(transaction, facts.correct(transaction, project, operation, provenance), operation.cues)
-    if isinstance(operation, Create):
-        from aios_hooks.gateway.wiki import create_note  # here, so that a fact does not wait for a YAML parser
-
-        return create_note(transaction, project.scope, operation)
-    return facts.forget(transaction, project, operation, provenance)
+        return _cued(transaction, change.correct(transaction, project, operation, provenance), operation.cues)
+    assert not isinstance(operation, Create)
+    return change.forget(transaction, project, operation, provenance)
 
 
 def _cued(transaction: Transaction, outcome: Outcome, cues: str) -> Outcome:

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 
 from aios_hooks.errors import UsageError
 from aios_hooks.formats.fact import MAX_LENGTH
-from aios_hooks.policy.secrets import redact
+from aios_hooks.redact.redactor import redact
 
 Kind = Literal["rule", "decision", "gotcha", "fact", "todo"]
 Source = Literal["user", "agent", "git", "import"]

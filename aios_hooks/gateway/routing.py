@@ -5,11 +5,11 @@ import os
 from aios_hooks.errors import AiosError, UsageError
 from aios_hooks.formats.text import composed
 from aios_hooks.gateway.hints import matching
-from aios_hooks.gateway.recovery import recovered
+from aios_hooks.gateway.store.recovery import recovered
 from aios_hooks.vault.facts import read_facts
 from aios_hooks.vault.layout import Project
+from aios_hooks.vault.project_at import project_at
 from aios_hooks.vault.vault import Vault
-from aios_hooks.vault.wiring import project_at
 
 
 def route(vault: Vault, folder: str, scope: str = "", project: str = "") -> Project:

@@ -1,1 +1,1 @@
-"""Status, lint, audit and doctor. Private."""
+"""Telling the user how the memory is doing, and rebuilding what is derived from it."""

@@ -14,13 +14,13 @@ from aios_hooks.health.repeats import repeats
 from aios_hooks.health.reviews import reviews
 from aios_hooks.health.sessions import DaysWork, days_ago, recent_work
 from aios_hooks.policy.screen import Screen
-from aios_hooks.recall.fence import fenced, inert
-from aios_hooks.recall.labels import DOUBTS, check_facts
+from aios_hooks.recall.show.fence import fenced, inert
+from aios_hooks.recall.show.labels import DOUBTS, check_facts
 from aios_hooks.vault import digests, layout
 from aios_hooks.vault.facts import read_facts
 from aios_hooks.vault.layout import Project
-from aios_hooks.vault.retired import retired_facts
 from aios_hooks.vault.vault import Vault
+from aios_hooks.words.retired import retired_facts
 
 # Open threads and repeated work are looked for this far back, however short the period.
 _LOOK_BACK_DAYS = 28

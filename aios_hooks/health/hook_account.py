@@ -5,10 +5,10 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from aios_hooks import machine
 from aios_hooks.capture.trail import Trail, trails_folder
 from aios_hooks.formats.clock import instant
 from aios_hooks.hooks.account import last_runs_folder
-from aios_hooks.vault import machine
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 

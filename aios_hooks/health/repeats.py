@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from aios_hooks.health.likeness import content_words, group_alike
 from aios_hooks.health.sessions import DaysWork
+from aios_hooks.words.likeness import content_words, group_alike
 
 _KINDS = {"user": "asked", "failed": "failed", "commit": "committed"}
 _OVERLAP = 0.5

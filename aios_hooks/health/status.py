@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from aios_hooks.background import problems
 from aios_hooks.formats.clock import days_since
 from aios_hooks.formats.text import count
 from aios_hooks.health.hook_account import last_runs, last_session
 from aios_hooks.recall.uncued import without_cues
-from aios_hooks.vault import digests, layout, problems
+from aios_hooks.vault import digests, layout
 from aios_hooks.vault.facts import disputed_ids, read_facts
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault

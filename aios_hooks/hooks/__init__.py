@@ -1,1 +1,1 @@
-"""One small entrypoint per event. Private."""
+"""One module for each event that a client reports. `main.py` is the way in."""

@@ -5,12 +5,9 @@ import time
 
 from aios_hooks.clients.event import Event, Reply
 from aios_hooks.formats.hashing import short_hash
+from aios_hooks.formats.text import estimate_tokens
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
-
-
-def estimate_tokens(text: str) -> int:
-    return (len(text.encode("utf-8", "replace")) + 3) // 4
 
 
 def last_runs_folder(vault: Vault, project: Project) -> str:

@@ -3,9 +3,9 @@
 import os
 import time
 
+from aios_hooks import machine
 from aios_hooks.clients.event import Event
 from aios_hooks.formats.hashing import short_hash
-from aios_hooks.vault import machine
 from aios_hooks.vault.vault import Vault
 
 _FRESH_SECONDS = 3600
@@ -56,9 +56,9 @@ class GuardState:
         event = self._event
         if event.tool != "shell":
             return event.tool in ("write", "edit")
-        from aios_hooks.policy.shell.expansion import Shell
-        from aios_hooks.policy.shell.syntax import UnreadableError
-        from aios_hooks.policy.shell.walk import calls_in
+        from aios_hooks.guard.shell.expansion import Shell
+        from aios_hooks.guard.shell.syntax import UnreadableError
+        from aios_hooks.guard.shell.walk import calls_in
 
         try:
             calls = calls_in(event.command, Shell(event.cwd, {}))

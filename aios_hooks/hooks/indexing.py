@@ -3,8 +3,8 @@
 import os
 import time
 
-from aios_hooks.recall.index_file import NOTE_AREAS, index_folder
-from aios_hooks.vault import machine
+from aios_hooks import machine
+from aios_hooks.recall.search.index_file import NOTE_AREAS, index_folder
 from aios_hooks.vault.vault import Vault
 
 _REFRESH_SECONDS = 120
@@ -23,6 +23,6 @@ def keep_index_fresh(vault: Vault, scope: str) -> None:
         machine.write_atomically(marker, b"")
     except OSError:
         return  # nor could the index be written
-    from aios_hooks.hooks.background import detach
+    from aios_hooks.background.spawn import detach
 
     detach(vault, "refresh-index", scope, seconds=_BUILD_SECONDS)

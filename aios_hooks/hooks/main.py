@@ -8,17 +8,16 @@ import gc
 import os
 import sys
 
+from aios_hooks.background import ENGINE_VARIABLE
 from aios_hooks.clients.event import Event, Reply
 from aios_hooks.clients.registry import CLIENTS, adapter
 from aios_hooks.errors import AiosError
 from aios_hooks.formats import fastjson
 from aios_hooks.hooks.account import account
+from aios_hooks.vault.project_at import project_at
 from aios_hooks.vault.vault import chosen_root, find_vault, open_vault
-from aios_hooks.vault.wiring import project_at
 
 MAX_PAYLOAD_BYTES = 32 << 20
-# Set for an ingest engine's own run, which must not be remembered in turn.
-ENGINE_VARIABLE = "AIOS_ENGINE_RUN"
 
 
 def main() -> None:

@@ -4,7 +4,7 @@ import os
 import time
 
 from aios_hooks.clients.event import Event, Reply
-from aios_hooks.recall.anchored import anchored_ids, anchored_note
+from aios_hooks.recall.context.anchored import anchored_ids, anchored_note
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
@@ -48,7 +48,7 @@ def _in_checkout(project: Project, path: str) -> str:
 def _note_changes(event: Event, vault: Vault, project: Project, paths: list[str]) -> None:
     from aios_hooks.capture.session import session_key
     from aios_hooks.capture.trail import Trail
-    from aios_hooks.policy.secrets import redact
+    from aios_hooks.redact.redactor import redact
 
     for path in paths:
         Trail(vault, project, session_key(event.session)).add("CHANGE", redact(path))
@@ -61,9 +61,9 @@ def _first_touch(event: Event, vault: Vault, project: Project, ids: list[str]) -
     if not (wanted := set(ids) - already_given(vault, listener)):
         return None
     from aios_hooks.formats.text import utf16_length
-    from aios_hooks.recall.fence import fenced
-    from aios_hooks.recall.importance import by_importance
-    from aios_hooks.recall.labels import check_facts, fact_line
+    from aios_hooks.recall.show.fence import fenced
+    from aios_hooks.recall.show.importance import by_importance
+    from aios_hooks.recall.show.labels import check_facts, fact_line
     from aios_hooks.vault.facts import disputed_ids
 
     note = anchored_note(vault, project, wanted)

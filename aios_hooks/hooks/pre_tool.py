@@ -4,17 +4,17 @@ import os
 
 from aios_hooks.clients.event import Event, Reply, text_at
 from aios_hooks.errors import AiosError
+from aios_hooks.guard.scene import Scene, is_within
+from aios_hooks.guard.verdict import ASK, DENY, Verdict
 from aios_hooks.hooks.account import account
 from aios_hooks.hooks.guard_state import GuardState
-from aios_hooks.policy.guard.scene import Scene, is_within
-from aios_hooks.policy.guard.verdict import ASK, DENY, Verdict
 from aios_hooks.vault.layout import Project, is_name
+from aios_hooks.vault.project_at import project_at
 from aios_hooks.vault.vault import Vault
-from aios_hooks.vault.wiring import project_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from aios_hooks.policy.guard.changes import Change
+    from aios_hooks.guard.changes import Change
 
 
 def run(event: Event | None, vault: Vault) -> Reply | None:
@@ -54,7 +54,7 @@ def is_guarded(cwd: str, vault: Vault, project: Project | None) -> bool:
 
 def scene_at(cwd: str, vault: Vault) -> Scene:
     def protect(change: "Change") -> Verdict | None:
-        from aios_hooks.policy.guard.writes import check_write
+        from aios_hooks.guard.writes import check_write
 
         return check_write(change, vault)
 
@@ -69,7 +69,7 @@ def user_rules(vault: Vault, project: Project | None) -> list[dict[str, str]]:
     owners = dict.fromkeys(("", project.scope, project.key) if project else ("",))
     rules = [rule for owner in owners for rule in values.get(owner, {}).get("guard.rules", ())]
     for rule in rules:
-        from aios_hooks.policy.guard.user_rules import problem_with
+        from aios_hooks.guard.user_rules import problem_with
 
         if problem := problem_with(rule):
             raise AiosError(f"A guard rule in aios.toml is wrong, so only the built-in rules apply: {problem}.")
@@ -92,7 +92,7 @@ def _judge(event: Event, vault: Vault, project: Project | None) -> Verdict | Non
 
         after_failure("pre-tool", error)
     if event.tool == "shell":
-        from aios_hooks.policy.guard.check import check_command
+        from aios_hooks.guard.check import check_command
 
         verdict = check_command(event.command, scene)
     else:
@@ -109,7 +109,7 @@ def _prints_a_brief(command: str) -> bool:
 
 
 def _judge_path(path: str, event: Event, scene: Scene) -> Verdict | None:
-    from aios_hooks.policy.guard.tools import check_shown, check_written
+    from aios_hooks.guard.tools import check_shown, check_written
 
     if event.tool in ("write", "edit") and event.paths:
         return check_written(path, event.old_text if event.tool == "edit" else None, event.new_text, scene)

@@ -27,7 +27,7 @@ def handle(event: Event, vault: Vault, project: Project) -> Reply | None:
     lines = [line for line in _clock(vault, project, notes) if line not in given] if clock else []
     keys = list(lines)
     if routing:
-        from aios_hooks.recall.router import route_prompt
+        from aios_hooks.recall.router.route import route_prompt
 
         routed = route_prompt(vault, project, prompt, given, notes)
         lines += [routed.text] if routed.text else []
@@ -38,6 +38,6 @@ def handle(event: Event, vault: Vault, project: Project) -> Reply | None:
 
 
 def _clock(vault: Vault, project: Project, notes: dict[str, str]) -> list[str]:
-    from aios_hooks.recall.overdue import overdue_line
+    from aios_hooks.recall.context.overdue import overdue_line
 
     return list(filter(None, [time.strftime("Local time: %a %Y-%m-%d %H:%M %Z"), overdue_line(vault, project, notes)]))

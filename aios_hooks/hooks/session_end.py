@@ -1,10 +1,10 @@
 """SessionEnd: the last turn may have had no Stop. The client allows 1.5 s, so the commit is detached."""
 
+from aios_hooks.background.spawn import detach
 from aios_hooks.capture.session import session_key
 from aios_hooks.capture.trail import Trail
 from aios_hooks.clients.event import Event, Reply
 from aios_hooks.hooks import upkeep
-from aios_hooks.hooks.background import detach
 from aios_hooks.hooks.turns import capture
 from aios_hooks.vault import digests
 from aios_hooks.vault.layout import Project

@@ -2,6 +2,8 @@
 
 import os
 
+from aios_hooks.background import ingest_runs, problems
+from aios_hooks.background.upgrade import report_unfinished_upgrade
 from aios_hooks.capture.given import mark_given, passage_key, reset_given
 from aios_hooks.capture.session import Session, SessionBusyError, session_key
 from aios_hooks.capture.transcript import size_of
@@ -9,11 +11,10 @@ from aios_hooks.clients.event import Event, Reply
 from aios_hooks.formats.text import count
 from aios_hooks.hooks import turns, upkeep
 from aios_hooks.hooks.indexing import keep_index_fresh
-from aios_hooks.hooks.upgrade import report_unfinished_upgrade
-from aios_hooks.recall.context import Context, starting_context
+from aios_hooks.recall.context.start import Context, starting_context
 from aios_hooks.repo.activity import current_mark
 from aios_hooks.repo.git import GitUnavailableError
-from aios_hooks.vault import digests, problems, runs
+from aios_hooks.vault import digests
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
@@ -26,7 +27,7 @@ def handle(event: Event, vault: Vault, project: Project) -> Reply:
         turns.catch_up(vault, project, inline=True)
         checkpoint = _begin(event, vault, project)
     except Exception as error:  # capture is broken, but the memory can still be given
-        from aios_hooks.hooks.failure import describe
+        from aios_hooks.background.problems import describe
 
         message, detail = describe("Keeping digests", error)
         if not problems.report(message, detail):
@@ -42,7 +43,7 @@ def handle(event: Event, vault: Vault, project: Project) -> Reply:
     mark_given(vault, event.session, [*context.fact_ids, *map(passage_key, passages)])
     if vault.setting("hooks.prompt", project):
         keep_index_fresh(vault, project.scope)  # so that the first prompt finds it ready
-    wrong += filter(None, [runs.failure_notice(vault, project)])
+    wrong += filter(None, [ingest_runs.failure_notice(vault, project)])
     wrong += context.problems + upkeep.at_start(event, vault, project) + problems.untold(mark=True)
     return Reply(context=context.text, notice=_notice(vault, project, context, wrong))
 

@@ -1,11 +1,11 @@
 """The per-machine log of the guard's stops: one line of JSON each, with secrets removed."""
 
+from aios_hooks import machine
 from aios_hooks.clients.event import Event
 from aios_hooks.formats import fastjson
 from aios_hooks.formats.clock import instant
-from aios_hooks.policy.guard.verdict import Verdict
-from aios_hooks.policy.secrets import redact
-from aios_hooks.vault import machine
+from aios_hooks.guard.verdict import Verdict
+from aios_hooks.redact.redactor import redact
 
 _MAX_READ = 20_000
 _MAX_KEPT = 1000

@@ -4,7 +4,7 @@ from aios_hooks.capture.given import mark_given
 from aios_hooks.capture.session import session_key
 from aios_hooks.capture.trail import Trail
 from aios_hooks.clients.event import Event, Reply
-from aios_hooks.recall.context import build_context
+from aios_hooks.recall.context.start import build_context
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 

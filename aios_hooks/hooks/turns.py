@@ -2,12 +2,12 @@
 
 import time
 
+from aios_hooks.background.spawn import detach
 from aios_hooks.capture.session import Session, SessionBusyError, open_sessions, session_key
 from aios_hooks.capture.trail import Trail
 from aios_hooks.capture.transcript import size_of
 from aios_hooks.clients.event import Event
 from aios_hooks.clients.registry import record_reader
-from aios_hooks.hooks.background import detach
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 

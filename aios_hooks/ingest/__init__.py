@@ -1,1 +1,1 @@
-"""From the queue to operations. Private."""
+"""Turning queued digests into facts: unattended in `job.py`, or by a session's own model in `in_session.py`."""

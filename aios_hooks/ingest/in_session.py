@@ -4,18 +4,19 @@ import contextlib
 import os
 import time
 
+from aios_hooks import machine
 from aios_hooks.errors import AiosError
 from aios_hooks.gateway.caller import Caller
-from aios_hooks.ingest import backlog
-from aios_hooks.ingest.batch import Batch, read_archive, read_batch
-from aios_hooks.ingest.brief import brief_size, build_brief, fitting_batches
-from aios_hooks.ingest.choice import is_kept_from_models
 from aios_hooks.ingest.engines.call import Engine
-from aios_hooks.ingest.gate import ATTEMPTS, check_plan
-from aios_hooks.ingest.plan import PlanError, parse_plan, read_documents
-from aios_hooks.ingest.report import Report, recorded
-from aios_hooks.ingest.run import Work, ingest, preview
-from aios_hooks.vault import digests, machine
+from aios_hooks.ingest.engines.choice import is_kept_from_models
+from aios_hooks.ingest.planning import backlog
+from aios_hooks.ingest.planning.brief import brief_size, build_brief, fitting_batches
+from aios_hooks.ingest.planning.gate import ATTEMPTS, check_plan
+from aios_hooks.ingest.planning.plan import PlanError, parse_plan, read_documents
+from aios_hooks.ingest.queue.apply import Work, ingest, preview
+from aios_hooks.ingest.queue.batch import Batch, read_archive, read_batch
+from aios_hooks.ingest.queue.report import Report, recorded
+from aios_hooks.vault import digests
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 

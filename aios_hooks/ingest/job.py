@@ -8,21 +8,22 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from aios_hooks.background import ENGINE_VARIABLE, ingest_runs
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.text import count
 from aios_hooks.gateway.caller import Caller
-from aios_hooks.gateway.recovery import recovered
-from aios_hooks.gateway.transaction import Transaction
-from aios_hooks.hooks.main import ENGINE_VARIABLE
-from aios_hooks.ingest import backlog, choice
-from aios_hooks.ingest.batch import Batch, read_archive, read_batch
-from aios_hooks.ingest.brief import brief_size, build_brief, fitting_batches
+from aios_hooks.gateway.store.recovery import recovered
+from aios_hooks.gateway.store.transaction import Transaction
+from aios_hooks.ingest.engines import choice
 from aios_hooks.ingest.engines.call import Engine
-from aios_hooks.ingest.plan import NoPlanError, PlanError
-from aios_hooks.ingest.planner import CapError, EngineError, Planner
-from aios_hooks.ingest.report import Report, recorded
-from aios_hooks.ingest.run import Work, ingest, preview, preview_batch, preview_proposals
-from aios_hooks.vault import digests, runs
+from aios_hooks.ingest.planning import backlog
+from aios_hooks.ingest.planning.brief import brief_size, build_brief, fitting_batches
+from aios_hooks.ingest.planning.plan import NoPlanError, PlanError
+from aios_hooks.ingest.planning.planner import CapError, EngineError, Planner
+from aios_hooks.ingest.queue.apply import Work, ingest, preview, preview_batch, preview_proposals
+from aios_hooks.ingest.queue.batch import Batch, read_archive, read_batch
+from aios_hooks.ingest.queue.report import Report, recorded
+from aios_hooks.vault import digests
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
@@ -103,7 +104,7 @@ class _Job:
         if again and not engine.ask:
             notes.append(f"{project.key}: the rules engine has read the archive already. Choose another with --engine.")
             return
-        if engine.ask and (other := runs.last_run(vault, project)) and other.result == "LAUNCH":
+        if engine.ask and (other := ingest_runs.last_run(vault, project)) and other.result == "LAUNCH":
             notes.append(f"{project.key}: skipped, because another ingest has been at work on it since {other.time}.")
             return
         whole = read_archive(vault, project) if again else read_batch(vault, project)

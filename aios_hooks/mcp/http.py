@@ -15,8 +15,8 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from aios_hooks.errors import AiosError
-from aios_hooks.gateway import calls, tokens
 from aios_hooks.mcp.server import MAX_REQUEST_BYTES, Request, build_server
+from aios_hooks.service import call_log, tokens
 from aios_hooks.vault.vault import Vault, open_vault
 
 _HOSTS = [f"{host}{port}" for host in ("127.0.0.1", "localhost") for port in ("", ":*")]
@@ -84,7 +84,7 @@ class _RecordRefusals:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def recording(message: Message) -> None:
             if reason := _REFUSALS.get(message.get("status", 0)):
-                calls.record(scope["user"].display_name, "", "", f"refused: {reason}")
+                call_log.record(scope["user"].display_name, "", "", f"refused: {reason}")
             await send(message)
 
         await self._app(scope, receive, recording)

@@ -12,9 +12,9 @@ from mcp.types import CallToolRequestParams, CallToolResult, ListToolsResult, Pa
 from aios_hooks import __version__
 from aios_hooks.errors import AiosError
 from aios_hooks.gateway.caller import named_client
-from aios_hooks.gateway.service import Service
 from aios_hooks.mcp.answers import answer
 from aios_hooks.mcp.tools import TOOLS
+from aios_hooks.service.facade import Service
 
 MAX_REQUEST_BYTES = 16 << 20  # room for the largest note, as JSON
 _INSTRUCTIONS = "The user's long-term memory of their projects. Call bootstrap before working on one."

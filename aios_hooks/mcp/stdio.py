@@ -12,8 +12,8 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
 from mcp.types import INVALID_REQUEST, ErrorData, JSONRPCError
 
-from aios_hooks.gateway import calls
 from aios_hooks.mcp.server import MAX_REQUEST_BYTES, build_server
+from aios_hooks.service import call_log
 
 _ID = rb'"id"\s*:\s*(0|-?[1-9]\d{0,17}|"[\w .:-]*")'
 _PLAIN_MEMBER = rb'"\w+"\s*:\s*"[^"\\]*"'
@@ -38,7 +38,7 @@ def serve_stdio(client: str) -> None:
 
 async def _serve(client: str, requests: BinaryIO) -> None:
     async def refuse(ends: bytes) -> None:
-        calls.record(client, "", "", "refused: too large")
+        call_log.record(client, "", "", "refused: too large")
         found = _ID_AT_AN_END.search(ends)
         error = ErrorData(code=INVALID_REQUEST, message=f"A request is at most {MAX_REQUEST_BYTES >> 20} MB.")
         reply = JSONRPCError(jsonrpc="2.0", id=json.loads(found[1] or found[2]) if found else None, error=error)

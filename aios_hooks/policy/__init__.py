@@ -1,1 +1,1 @@
-"""Verdicts: zones, the wall, grants, secrets and shell commands. Private."""
+"""Who may write what where: zones, the wall between scopes, grants, and the screen for outside text."""

@@ -1,8 +1,8 @@
 """What any text passes through on its way into a scope: the redactor, then the wall."""
 
 from aios_hooks.errors import AiosError
-from aios_hooks.policy.secrets import find_secrets, redact
 from aios_hooks.policy.wall import Wall
+from aios_hooks.redact.redactor import find_secrets, redact
 from aios_hooks.vault import layout
 from aios_hooks.vault.vault import Vault
 

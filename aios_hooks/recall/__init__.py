@@ -1,1 +1,1 @@
-"""Context, search, and checks of facts against code. Private."""
+"""Reading memory back, for a session, a prompt, a search or a person."""

@@ -2,12 +2,12 @@
 
 from aios_hooks.formats.note import RECENT_WORK, Note
 from aios_hooks.formats.text import BOM
-from aios_hooks.recall.echoes import Echoes
-from aios_hooks.recall.labels import check_facts, fact_line
+from aios_hooks.recall.show.labels import check_facts, fact_line
 from aios_hooks.vault import layout
 from aios_hooks.vault.corrections import corrections_of
 from aios_hooks.vault.facts import disputed_ids, parse_note
 from aios_hooks.vault.vault import Vault
+from aios_hooks.words.echoes import Echoes
 
 # Digests, the log and the archive are not among them: they repeat words that have since been corrected.
 READABLE_AREAS = ("Maps", "Context", "Projects", "Learnings", "Sources", "Wiki", "References")

@@ -1,7 +1,7 @@
 """The facts that a model could be asked to write cues for."""
 
 from aios_hooks.formats.fact import Fact
-from aios_hooks.recall.redacted import redacted_note
+from aios_hooks.recall.show.redacted import redacted_note
 from aios_hooks.vault.cues import cues_of
 from aios_hooks.vault.fact_texts import read_fact_notes
 from aios_hooks.vault.layout import Project

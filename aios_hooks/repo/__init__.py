@@ -1,1 +1,1 @@
-"""Asking git about a code repo. Private."""
+"""Asking git about a code repo."""

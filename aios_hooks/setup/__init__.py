@@ -1,1 +1,1 @@
-"""Init, wire, schedule, sync and import. Private."""
+"""Installing AIOS on a machine, making a vault, and uninstalling."""

@@ -11,10 +11,10 @@ import textwrap
 from pathlib import Path
 from typing import Any
 
+from aios_hooks import machine
 from aios_hooks.clients import claude
 from aios_hooks.errors import AiosError
-from aios_hooks.setup.hook_entries import registered
-from aios_hooks.vault import machine
+from aios_hooks.setup.wiring.hook_entries import registered
 from aios_hooks.vault.vault import find_vault
 
 _REQUEST = "Retry failed card charges. Remember that the payment API allows only 3 tries a minute."

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from aios_hooks.vault import machine
+from aios_hooks import machine
 
 
 def remove_empty_parents(path: Path) -> None:

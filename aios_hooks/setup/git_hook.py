@@ -4,9 +4,9 @@ import os
 import shlex
 from pathlib import Path
 
-from aios_hooks.gateway.vault_git import VaultGit
-from aios_hooks.hooks.background import aios_argv
-from aios_hooks.vault import machine
+from aios_hooks import machine
+from aios_hooks.background.spawn import aios_argv
+from aios_hooks.gateway.store.vault_git import VaultGit
 
 _MARK = "# Written by `aios init`."
 _EARLIER = "pre-commit.before-aios"

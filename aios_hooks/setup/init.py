@@ -3,22 +3,23 @@
 import os
 from pathlib import Path
 
+from aios_hooks import machine
+from aios_hooks.background.upgrade import note_upgraded
 from aios_hooks.errors import AiosError
 from aios_hooks.gateway.caller import Caller
-from aios_hooks.gateway.transaction import Transaction, write
-from aios_hooks.gateway.vault_git import VaultGit
-from aios_hooks.hooks.upgrade import note_upgraded
+from aios_hooks.gateway.scopes import add_scope, checked_name
+from aios_hooks.gateway.store.transaction import Transaction, write
+from aios_hooks.gateway.store.vault_git import VaultGit
 from aios_hooks.repo.checkout import checkout_at
 from aios_hooks.setup.bundle import bundled, files_in
 from aios_hooks.setup.git_hook import install_git_hook
 from aios_hooks.setup.launcher import install_launcher
 from aios_hooks.setup.recipes import install_recipes
 from aios_hooks.setup.schedule.install import refresh_job
-from aios_hooks.setup.scopes import add_scope, checked_name
-from aios_hooks.setup.vault_guard import guard_locally, share_guard
 from aios_hooks.setup.vault_recipes import install_vault_recipes
-from aios_hooks.setup.wire import refresh_wiring
-from aios_hooks.vault import layout, machine
+from aios_hooks.setup.wiring.vault_guard import guard_locally, share_guard
+from aios_hooks.setup.wiring.wire import refresh_wiring
+from aios_hooks.vault import layout
 from aios_hooks.vault.vault import Vault, find_vault, open_vault
 
 _PRIVATE = "It will hold notes on you and your code: keep it private, and push it only to a private remote."

@@ -5,7 +5,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from aios_hooks.vault import machine
+from aios_hooks import machine
 
 _SCRIPT = """\
 #!/bin/sh

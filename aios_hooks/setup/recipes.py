@@ -4,10 +4,10 @@ import hashlib
 import json
 from pathlib import Path
 
+from aios_hooks import machine
 from aios_hooks.clients import claude
 from aios_hooks.setup.bundle import bundled, files_in
 from aios_hooks.setup.empty_folders import remove_empty_parents
-from aios_hooks.vault import machine
 
 _KINDS = ("commands", "skills", "agents")
 

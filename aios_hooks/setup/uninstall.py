@@ -4,18 +4,18 @@ import os
 import shutil
 from pathlib import Path
 
+from aios_hooks import machine
+from aios_hooks.background.scheduled_job import read_job
 from aios_hooks.errors import AiosError
-from aios_hooks.gateway.vault_git import VaultGit
+from aios_hooks.gateway.store.vault_git import VaultGit
 from aios_hooks.repo.checkout import checkout_at
 from aios_hooks.setup.empty_folders import remove_empty_parents
 from aios_hooks.setup.git_hook import remove_git_hook
 from aios_hooks.setup.launcher import command_link
 from aios_hooks.setup.recipes import remove_installed_files
-from aios_hooks.setup.repo_files import RepoFiles
 from aios_hooks.setup.schedule.install import keys_path, remove_job
-from aios_hooks.setup.skill_links import unlink_skills
-from aios_hooks.vault import machine
-from aios_hooks.vault.schedule import read_job
+from aios_hooks.setup.wiring.repo_files import RepoFiles
+from aios_hooks.setup.wiring.skill_links import unlink_skills
 from aios_hooks.vault.vault import find_vault
 
 

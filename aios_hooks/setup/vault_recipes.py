@@ -9,7 +9,7 @@ import re
 from pathlib import Path
 
 from aios_hooks import __version__
-from aios_hooks.gateway.transaction import Transaction
+from aios_hooks.gateway.store.transaction import Transaction
 from aios_hooks.setup.recipes import vault_recipes
 
 _RECORD = ".claude/aios-recipes.json"

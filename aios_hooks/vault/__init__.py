@@ -1,1 +1,1 @@
-"""Finding and reading the vault and this machine's state. Private."""
+"""Finding the vault, and reading what it holds."""

@@ -1,8 +1,8 @@
 """Reading a project's digests, queued or ingested. A digest's name begins with its session's start, in UTC."""
 
+from aios_hooks import machine
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.digest import Turn, parse_turns
-from aios_hooks.vault import machine
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 

@@ -2,9 +2,10 @@
 
 import os
 
+from aios_hooks import machine
 from aios_hooks.errors import UsageError
 from aios_hooks.formats.note import Note
-from aios_hooks.vault import layout, machine
+from aios_hooks.vault import layout
 from aios_hooks.vault.vault import Vault
 
 FOLDER = "AIOS/Skills"

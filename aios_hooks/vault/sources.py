@@ -1,8 +1,9 @@
 """Which sources are unread: those that no Wiki note of their scope links to."""
 
+from aios_hooks import machine
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.link_targets import LinkTargets, wikilink_targets
-from aios_hooks.vault import layout, machine
+from aios_hooks.vault import layout
 from aios_hooks.vault.files import is_note, walk
 from aios_hooks.vault.vault import Vault
 

@@ -3,14 +3,15 @@
 import os
 import stat
 
+from aios_hooks import machine
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.hashing import short_hash
 from aios_hooks.formats.settings import DEFAULTS, parse_settings
 from aios_hooks.formats.text import composed, decode, encoding_of
-from aios_hooks.vault import layout, machine
+from aios_hooks.vault import layout
 from aios_hooks.vault.layout import Project
+from aios_hooks.vault.letter_case import Spelling
 from aios_hooks.vault.manifests import Scope, WiredRepo, read_repos, read_scopes, require_sound_walls
-from aios_hooks.vault.spelling import Spelling
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@ import pytest
 
 from aios_hooks import AiosError, Memory
 from aios_hooks.gateway.caller import Caller
-from aios_hooks.gateway.grants import revoke
+from aios_hooks.service.grants import revoke
 from aios_hooks.vault.vault import open_vault
 from tests.mcp_clients import give, snapshot
 

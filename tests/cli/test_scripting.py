@@ -1,6 +1,6 @@
 """What a script meets, with no terminal and from outside the repo."""
 
-from aios_hooks.policy.secret_text import REDACTED
+from aios_hooks.redact.text import REDACTED
 
 
 def test_a_project_names_its_scope(home, repo):

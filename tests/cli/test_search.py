@@ -29,7 +29,7 @@ def test_a_plain_search_does_not_load_typer(repo):
         f"import sys; sys.path.append({str(ROOT)!r}); from aios_hooks.cli.main import main; main(); print(*sys.modules)"
     )
     modules = repo.home.run(sys.executable, "-I", "-c", code, "search", "pool", cwd=repo.path).stdout.split()
-    assert "aios_hooks.recall.search" in modules
+    assert "aios_hooks.recall.search.passages" in modules
     assert {"typer", "pydantic", "git", "filelock"}.isdisjoint(modules)
 
 

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from aios_hooks.clients import codex, codex_transcript, gemini, gemini_transcript
+from aios_hooks.clients.codex_patch import file_changes
 from aios_hooks.clients.event import Reply
-from aios_hooks.formats.patch import file_changes
 from aios_hooks.setup.launcher import entry_command
 
 

@@ -2,7 +2,7 @@
 
 import json
 
-from aios_hooks.vault.runs import last_run
+from aios_hooks.background.ingest_runs import last_run
 from aios_hooks.vault.vault import open_vault
 from tests.harness import require
 from tests.harness.claude import run, run_program, text, tool

@@ -1,21 +1,19 @@
-"""Running the real command line or a hook in a fork of this process, and killing it at a chosen step.
+"""Killing the real command line, or a hook, at a chosen step.
 
 The product has no switch for this. Python's audit events tell of each file that it changes and each process that it
-starts, and a fork saves the start-up of an interpreter, which is most of a command's time.
+starts.
 """
 
-import importlib
 import json
 import os
-import pkgutil
 import resource
 import signal
 import sys
 import tempfile
 from dataclasses import dataclass
-from functools import cache
+from functools import partial
 
-import aios_hooks
+from tests import forking
 
 _CHANGES = {"os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.link", "os.symlink", "os.chmod", "os.truncate"}
 _SPAWNS = {"subprocess.Popen", "os.posix_spawn"}
@@ -46,49 +44,17 @@ class Fork:
     """`argv` is that of `aios`, or `hook NAME`."""
 
     def __init__(self, home, *argv, cwd=None, stdin="", env=None, kill=None):
-        _warm_up()
-        self._argv = [str(word) for word in argv]
-        self._files = [tempfile.TemporaryFile() for _ in range(3)]  # noqa: SIM115 - `wait` closes them
-        self._files[0].write(stdin.encode())
-        self._files[0].seek(0)
-        self._pid = os.fork()
-        if not self._pid:
-            code = 70
-            try:
-                code = self._run({**home.env, **(env or {})}, cwd or home.path, kill)
-            finally:
-                os._exit(code)
+        self._steps = tempfile.TemporaryFile()  # noqa: SIM115 - `wait` closes it
+        watch = partial(sys.addaudithook, _Watcher(self._steps.fileno(), kill))
+        env = {**home.env, **(env or {})}
+        self._fork = forking.Fork(argv, cwd=cwd or home.path, env=env, stdin=stdin, prepare=watch)
 
     def wait(self, code=0):
         """Asserts the exit code, unless `code` is None."""
-        status = os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
-        texts = []
-        for file in self._files:
-            with file:
-                file.seek(0)
-                texts.append(file.read().decode("utf-8", "replace"))
-        assert code is None or status == code, f"{self._argv} exited {status}: {texts[1]}"
-        return Done(status, texts[1], texts[2].splitlines())
-
-    def _run(self, env, cwd, kill):
-        os.setsid()
-        os.chdir(cwd)
-        os.environ.clear()
-        os.environ.update(env)
-        for target, file in enumerate([self._files[0], self._files[1], self._files[1]]):
-            os.dup2(file.fileno(), target)
-        sys.stdin, sys.stdout, sys.stderr = (open(n, "w" if n else "r", 1, "utf-8") for n in range(3))  # noqa: SIM115
-        sys.dont_write_bytecode = True
-        is_hook = self._argv[0] == "hook"
-        sys.argv = self._argv if is_hook else ["aios", *self._argv]
-        sys.addaudithook(_Watcher(self._files[2].fileno(), kill))
-        try:
-            sys.modules[f"aios_hooks.{'hooks' if is_hook else 'cli'}.main"].main()
-        except SystemExit as stop:
-            return stop.code or 0
-        finally:
-            sys.stdout.flush()
-        return 0
+        done = self._fork.wait()
+        output = done.stdout + done.stderr
+        assert code is None or done.returncode == code, f"{done.args} exited {done.returncode}: {output}"
+        return Done(done.returncode, output, forking.read_and_close(self._steps).splitlines())
 
 
 def run(home, *argv, code=0, **options):
@@ -154,11 +120,3 @@ def _writes(args):
 
 def _die():
     os.kill(os.getpid(), signal.SIGKILL)
-
-
-@cache
-def _warm_up():
-    importlib.import_module("git")
-    for module in pkgutil.walk_packages(aios_hooks.__path__, "aios_hooks."):
-        if not module.name.startswith(("aios_hooks.mcp.", "aios_hooks.policy.guard.")):
-            importlib.import_module(module.name)

@@ -9,7 +9,7 @@ from random import Random
 
 import pytest
 
-from aios_hooks.vault import machine
+from aios_hooks import machine
 from tests.faults.forked import run, run_hook, run_json
 from tests.faults.scenarios import Sync, assert_sound, memory_of
 from tests.scratch import ROOT

@@ -1,11 +1,11 @@
 from collections import Counter
 
 from aios_hooks.formats.digest import Turn, parse_turns
-from aios_hooks.gateway import journal
 from aios_hooks.gateway.apply import submit
 from aios_hooks.gateway.caller import Caller
 from aios_hooks.gateway.operations import Append
-from aios_hooks.gateway.queue import release
+from aios_hooks.gateway.store import journal
+from aios_hooks.gateway.store.queue import release
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import open_vault
 from tests.faults.forked import Fork, run

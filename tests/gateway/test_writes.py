@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from aios_hooks.gateway.caller import Caller
-from aios_hooks.gateway.transaction import write
+from aios_hooks.gateway.store.transaction import write
 from aios_hooks.vault.vault import open_vault
 
 AGENT = {"CLAUDECODE": "1"}

@@ -9,7 +9,7 @@ import pytest
 from aios_hooks.clients import claude
 from aios_hooks.hooks import pre_tool
 from aios_hooks.vault.vault import find_vault
-from tests.scratch import ROOT
+from tests.scratch import ROOT, real_modules
 
 TOKEN = "ghp_" + "a1B2c3D4e5F6" * 3
 LEARNINGS = "AIOS/Learnings/main/learnings.md"
@@ -79,8 +79,8 @@ def test_an_everyday_call_imports_nothing_slow_and_never_asks_git(tool, tool_inp
     payload = session.payload("PreToolUse", tool_name=tool, tool_input=tool_input)
     done = repo.home.run(sys.executable, "-I", "-S", "-X", "importtime", "-c", code, "pre-tool", stdin=payload)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "aios_hooks.policy.guard.scene" in imported and done.stdout == ""
-    assert not imported & {"re", "json", "typing", "enum", "collections", "aios_hooks.repo.git"}
+    assert "aios_hooks.guard.scene" in imported and done.stdout == ""
+    assert not imported & real_modules("re", "json", "typing", "enum", "collections", "aios_hooks.repo.git")
 
 
 def test_the_read_and_grep_tools_do_not_show_secrets(repo, judge):

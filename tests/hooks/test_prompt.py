@@ -2,9 +2,9 @@ import re
 import time
 from pathlib import Path
 
-from aios_hooks.recall.index_file import index_folder
+from aios_hooks.recall.search.index_file import index_folder
 from aios_hooks.vault.vault import open_vault
-from tests.scratch import wait_for
+from tests.scratch import real_modules, wait_for
 
 QUESTION = "Why is the pgbouncer pool so small?"
 
@@ -89,7 +89,7 @@ def test_it_loads_no_dear_module(repo):
     done = repo.home.run(launcher, "prompt", cwd=repo.path, stdin=payload)
     assert "Pooling.md" in done.stdout
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert not loaded & {"re", "json", "typing", "datetime", "hashlib", "aios_hooks.recall.index"}
+    assert not loaded & real_modules("re", "json", "typing", "datetime", "hashlib", "aios_hooks.recall.search.index")
 
 
 def test_facts_to_review_include_the_disputed_and_those_last_seen_stale(repo):

@@ -36,7 +36,7 @@ def test_a_huge_note_gives_whole_facts_and_counts_the_rest(repo):
 
 
 def test_a_corrected_value_is_shown_at_no_budget(repo):
-    from aios_hooks.recall.context import build_context
+    from aios_hooks.recall.context.start import build_context
     from aios_hooks.vault.vault import open_vault
 
     repo.session().turn("Remember that the port is 8080.")

@@ -1,8 +1,8 @@
 from pathlib import Path
 
+from aios_hooks.background import problems
 from aios_hooks.gateway.caller import Caller
-from aios_hooks.setup.sync.run import sync
-from aios_hooks.vault import problems
+from aios_hooks.sync.run import sync
 from aios_hooks.vault.vault import Vault, open_vault
 from tests.scratch import wait_for
 

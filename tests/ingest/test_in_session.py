@@ -1,10 +1,10 @@
 import pytest
 
+from aios_hooks.background import ingest_runs
 from aios_hooks.cli.options import file_text
 from aios_hooks.errors import AiosError
 from aios_hooks.gateway.caller import Caller
 from aios_hooks.ingest.in_session import apply_plans, next_brief
-from aios_hooks.vault import runs
 from aios_hooks.vault.vault import open_vault
 
 
@@ -43,7 +43,7 @@ def test_what_is_no_plan_for_a_brief_is_refused_and_told_at_the_next_start(bench
     bench.queue("user: A task")
     with pytest.raises(AiosError, match="nothing was changed"):
         send(text)
-    assert "was refused" in runs.failure_notice(open_vault(), open_vault().project("main", "app"))
+    assert "was refused" in ingest_runs.failure_notice(open_vault(), open_vault().project("main", "app"))
 
 
 def test_a_project_set_to_rules_gives_no_brief(bench):

@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
+from aios_hooks.background import ingest_runs
 from aios_hooks.gateway.caller import Caller
-from aios_hooks.gateway.undo import undo
-from aios_hooks.gateway.vault_git import VaultGit
+from aios_hooks.gateway.store.undo import undo
+from aios_hooks.gateway.store.vault_git import VaultGit
 from aios_hooks.ingest.engines.call import Answer
 from aios_hooks.ingest.job import run_ingest
-from aios_hooks.vault import runs
 from aios_hooks.vault.vault import open_vault
 
 BAD = [{"op": "append", "text": "Made up.", "evidence": "never said by anyone"}]
@@ -51,7 +51,7 @@ def test_bad_output_changes_nothing_and_is_recorded_as_failed(bench, output):
     before = bench.snapshot()
     assert not bench.run(output).ok
     assert (bench.snapshot(), len(bench.calls)) == (before, 3)
-    log = [json.loads(line) for line in Path(runs.log_path(open_vault())).read_text().splitlines()]
+    log = [json.loads(line) for line in Path(ingest_runs.log_path(open_vault())).read_text().splitlines()]
     assert [record["result"] for record in log] == ["LAUNCH", "FAILED"]
     assert bench.run().ok
     assert bench.repo.digests() == []
@@ -92,7 +92,7 @@ def test_a_backlog_stops_at_the_money_cap_says_what_it_used_and_keeps_the_rest(b
     assert "Used 3 model calls, 3,000 tokens, $1.2000." in report.lines()
     assert "ingest.max_usd), with 440 digests left" in report.lines()[-1]
     assert len(bench.repo.digests()) == 440
-    run = runs.last_run(open_vault())
+    run = ingest_runs.last_run(open_vault())
     assert (run.result, run.tokens, run.cost, run.digests) == ("COMPLETE", 3000, 1.2, 60)
 
 

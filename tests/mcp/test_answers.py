@@ -4,8 +4,8 @@ import pytest
 
 from aios_hooks.errors import UsageError
 from aios_hooks.gateway.caller import named_client
-from aios_hooks.gateway.service import Service
 from aios_hooks.mcp.answers import PAGE, answer
+from aios_hooks.service.facade import Service
 from tests.mcp_clients import ALL, give
 
 

@@ -7,10 +7,10 @@ import anyio
 import httpx2
 import pytest
 
-from aios_hooks.gateway import tokens
 from aios_hooks.gateway.caller import Caller
-from aios_hooks.gateway.grants import revoke
 from aios_hooks.mcp.server import MAX_REQUEST_BYTES
+from aios_hooks.service import tokens
+from aios_hooks.service.grants import revoke
 from aios_hooks.vault.vault import open_vault
 from tests.mcp_clients import (
     ALL,

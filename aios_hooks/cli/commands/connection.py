@@ -21,8 +21,8 @@ def register(app: typer.Typer) -> None:
 
 def connection_list(scope: ScopeOption = "", project: ProjectOption = "", as_json: JsonOption = False) -> None:
     """List the scope's connections and their calls. It is offline."""
-    from aios_hooks.gateway.connections import references
-    from aios_hooks.health.connections import obstacle
+    from aios_hooks.connections.check import obstacle
+    from aios_hooks.connections.references import references
 
     vault, place = routed(scope, project)
     records, lines = [], []
@@ -42,8 +42,8 @@ def connection_check(
     as_json: JsonOption = False,
 ) -> None:
     """Test each connection with one harmless call."""
-    from aios_hooks.gateway.connections import find_reference, references
-    from aios_hooks.health.connections import check_connection
+    from aios_hooks.connections.check import check_connection
+    from aios_hooks.connections.references import find_reference, references
 
     vault, place = routed(scope, project)
     chosen = [find_reference(vault, place.scope, name)] if name else references(vault, place.scope)
@@ -70,9 +70,9 @@ def connection_call(
 
     Example: aios connection call tracker issue id=42
     """
-    from aios_hooks.gateway.call_body import json_body
-    from aios_hooks.gateway.connections import find_reference, refuse_key_file
-    from aios_hooks.gateway.outbound import make_call
+    from aios_hooks.connections.call_body import json_body
+    from aios_hooks.connections.outbound import make_call
+    from aios_hooks.connections.references import find_reference, refuse_key_file
     from aios_hooks.policy.screen import Screen
 
     vault, place = routed(scope, project)

@@ -17,7 +17,7 @@ def register(app: typer.Typer) -> None:
 
 def context(scope: ScopeOption = "", project: ProjectOption = "", as_json: JsonOption = False) -> None:
     """Show what the next agent session will be given."""
-    from aios_hooks.recall.context import starting_context
+    from aios_hooks.recall.context.start import starting_context
 
     vault, place = routed(scope, project)
     built = starting_context(vault, place if scope else require_project(place))

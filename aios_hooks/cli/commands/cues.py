@@ -46,7 +46,7 @@ def cues(
     if not (brief or answer):
         _list(vault, place, as_json)
         return
-    from aios_hooks.ingest.cues import apply_cues, cue_brief
+    from aios_hooks.ingest.planning.cues import apply_cues, cue_brief
 
     if brief:
         text = cue_brief(vault, command_line(), place)
@@ -63,7 +63,7 @@ def cues(
 
 def _list(vault: Vault, place: Project, as_json: bool) -> None:
     from aios_hooks.formats.cues import phrases_of
-    from aios_hooks.policy.secrets import redact
+    from aios_hooks.redact.redactor import redact
     from aios_hooks.vault.cues import cues_of
     from aios_hooks.vault.facts import read_facts
 

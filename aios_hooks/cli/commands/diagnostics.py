@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
+from aios_hooks import machine
 from aios_hooks.cli.options import JsonOption, ProjectOption, ScopeOption, routed, scopes_at_hand, show, warn
 from aios_hooks.errors import UsageError
 from aios_hooks.gateway.caller import command_line
-from aios_hooks.vault import machine
 from aios_hooks.vault.vault import open_vault
 
 

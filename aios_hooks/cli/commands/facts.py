@@ -14,8 +14,8 @@ from aios_hooks.gateway.caller import command_line
 from aios_hooks.gateway.routing import require_project, route, route_fact
 from aios_hooks.vault import layout
 from aios_hooks.vault.layout import Project
+from aios_hooks.vault.project_at import project_at
 from aios_hooks.vault.vault import Vault, open_vault
-from aios_hooks.vault.wiring import project_at
 
 if TYPE_CHECKING:
     from aios_hooks.gateway.operations import Outcome
@@ -131,7 +131,7 @@ def forget(
     if not purge:
         _report(submit(vault, command_line(), place, Forget(id=fact_id)), as_json)
         return
-    from aios_hooks.setup.purge import forget_for_purge
+    from aios_hooks.gateway.purge import forget_for_purge
 
     outcome, steps = forget_for_purge(vault, command_line(), place, Forget(id=fact_id))
     show({**asdict(outcome), "purge": steps}, [f"Fact {outcome.id} is retired.", *steps], as_json=as_json)
@@ -139,7 +139,7 @@ def forget(
 
 def undo(as_json: JsonOption = False) -> None:
     """Revert the last change to memory made on this machine. Run it again to go further back."""
-    from aios_hooks.gateway.undo import undo as undo_last
+    from aios_hooks.gateway.store.undo import undo as undo_last
 
     subject = undo_last(open_vault(), command_line())
     show({"undone": subject}, [f"Undid: {subject}"], as_json=as_json)
@@ -152,7 +152,7 @@ def facts(
     as_json: JsonOption = False,
 ) -> None:
     """List the current facts, each checked against the code."""
-    from aios_hooks.recall.listing import list_facts
+    from aios_hooks.recall.show.listing import list_facts
 
     wrong: list[str] = []
     records = list_facts(*routed(scope, project), everything=everything, problems=wrong)
@@ -187,8 +187,8 @@ def profile(
 
 
 def _write_profile(vault: Vault, scope: str, name: str, text: str, *, replace: bool) -> None:
-    from aios_hooks.gateway.notes import write_profile
-    from aios_hooks.gateway.transaction import write
+    from aios_hooks.gateway.notes.fact_notes import write_profile
+    from aios_hooks.gateway.store.transaction import write
 
     message = f"Write the {name} profile of {scope}"
     write(vault, command_line(), message, lambda x: write_profile(x, scope, name, text, replace=replace), undoable=True)
@@ -231,8 +231,8 @@ def _tell_of_cues(vault: Vault, outcome: "Outcome", cues: str) -> None:
 
 
 def _tell_of_redaction(text: str) -> None:
-    from aios_hooks.policy.secret_text import REDACTED
-    from aios_hooks.policy.secrets import redact
+    from aios_hooks.redact.redactor import redact
+    from aios_hooks.redact.text import REDACTED
 
     if redact(text) != text:
         warn([f"What looked secret was stored as {REDACTED}."])

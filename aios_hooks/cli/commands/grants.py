@@ -30,7 +30,7 @@ def grant(
 
     Example: aios grant cursor main/api --rights read,append
     """
-    from aios_hooks.gateway.grants import grant as give
+    from aios_hooks.service.grants import grant as give
 
     given = give(open_vault(), command_line(), client, target, rights)
     whole = "" if given.name else "all of scope "
@@ -47,7 +47,7 @@ def revoke(
     as_json: JsonOption = False,
 ) -> None:
     """Take a client's grants away, from its next call on. A scope's go with those on its projects."""
-    from aios_hooks.gateway.grants import revoke as take
+    from aios_hooks.service.grants import revoke as take
 
     vault = open_vault()
     gone = take(vault, command_line(), client, target)
@@ -59,7 +59,7 @@ def revoke(
 
 def grants(as_json: JsonOption = False) -> None:
     """List the grants, and which clients have a token on this machine."""
-    from aios_hooks.gateway.tokens import holders
+    from aios_hooks.service.tokens import holders
 
     vault = open_vault()
     found, with_token = _grants(vault), holders(vault)
@@ -80,7 +80,7 @@ def token(
     as_json: JsonOption = False,
 ) -> None:
     """Issue a client's bearer token for `aios mcp --http`. It is shown once, and ends the earlier one."""
-    from aios_hooks.gateway import calls, tokens
+    from aios_hooks.service import call_log, tokens
 
     vault, client = open_vault(), client_name(client)
     if withdraw:
@@ -93,7 +93,7 @@ def token(
         show({"client": client, "token": issued}, [issued], as_json=as_json)
         if not any(each.client == client for each in _grants(vault)):
             warn([f"{client} has no grant yet. Give one with `aios grant {client} SCOPE[/PROJECT]`."])
-    calls.record("cli", "token", client, "revoked" if withdraw else "issued")
+    call_log.record("cli", "token", client, "revoked" if withdraw else "issued")
 
 
 def _grants(vault: Vault) -> list[Grant]:

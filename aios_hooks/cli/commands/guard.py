@@ -8,8 +8,8 @@ import typer
 from aios_hooks.cli.dashed_text import TextCommand
 from aios_hooks.cli.options import JsonOption, ProjectOption, ScopeOption, show, text_from, warn
 from aios_hooks.gateway.routing import route
+from aios_hooks.vault.project_at import project_at
 from aios_hooks.vault.vault import find_vault, open_vault
-from aios_hooks.vault.wiring import project_at
 
 
 def register(app: typer.Typer) -> None:
@@ -32,8 +32,8 @@ def explain(
 
     Example: aios guard explain 'git reset --hard'
     """
+    from aios_hooks.guard.check import check_command
     from aios_hooks.hooks.pre_tool import is_guarded, scene_at, user_rules
-    from aios_hooks.policy.guard.check import check_command
 
     vault, cwd = find_vault(), os.getcwd()
     place = project_at(vault, cwd) if vault.exists() else None

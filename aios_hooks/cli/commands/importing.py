@@ -13,7 +13,7 @@ from aios_hooks.gateway.routing import require_project
 from aios_hooks.vault.vault import Vault, open_vault
 
 if TYPE_CHECKING:
-    from aios_hooks.setup.importing.importer import Importer
+    from aios_hooks.importing.importer import Importer
 
 Folder = Annotated[str, typer.Argument(metavar="DIR")]
 
@@ -30,7 +30,7 @@ def sessions(
     dry_run: DryRunOption = False, scope: ScopeOption = "", project: ProjectOption = "", as_json: JsonOption = False
 ) -> None:
     """Queue a wired repo's past Claude Code sessions, and keep the client's memory files as sources."""
-    from aios_hooks.setup.importing.sessions import import_sessions
+    from aios_hooks.importing.sessions import import_sessions
 
     vault, place = routed(scope, project)
     if not require_project(place).checkout:
@@ -41,8 +41,8 @@ def sessions(
 
 def shell_vault(folder: Folder, dry_run: DryRunOption = False, as_json: JsonOption = False) -> None:
     """Import a vault of the shell-script AIOS, in either layout."""
-    from aios_hooks.setup.importing.originals import source_folder
-    from aios_hooks.setup.importing.shell_vault import ShellVault
+    from aios_hooks.importing.originals import source_folder
+    from aios_hooks.importing.shell_vault import ShellVault
 
     vault = open_vault()
     root = source_folder(vault, folder)
@@ -57,8 +57,8 @@ def notes(
     as_json: JsonOption = False,
 ) -> None:
     """Copy a folder of Markdown, or an Obsidian vault, into the scope's wiki."""
-    from aios_hooks.setup.importing.notes import import_notes
-    from aios_hooks.setup.importing.originals import source_folder
+    from aios_hooks.importing.notes import import_notes
+    from aios_hooks.importing.originals import source_folder
 
     vault, place = routed(scope, project)
     root = source_folder(vault, folder)
@@ -66,7 +66,7 @@ def notes(
 
 
 def _run(vault: Vault, form: str, work: Callable[["Importer"], None], dry_run: bool, as_json: bool) -> None:
-    from aios_hooks.setup.importing.importer import run_import
+    from aios_hooks.importing.importer import run_import
 
     done = run_import(vault, command_line(), form, work, dry_run=dry_run)
     lines = [one_line(f"Skipped {each['path']}: {each['reason']}") for each in done.skipped]

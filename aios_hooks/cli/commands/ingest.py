@@ -12,8 +12,8 @@ from aios_hooks.formats.text import count
 from aios_hooks.gateway.caller import command_line
 from aios_hooks.gateway.routing import choose_scope, route
 from aios_hooks.vault.layout import Project
+from aios_hooks.vault.project_at import project_at
 from aios_hooks.vault.vault import Vault, open_vault
-from aios_hooks.vault.wiring import project_at
 
 
 def register(app: typer.Typer) -> None:
@@ -49,7 +49,7 @@ def ingest(
         return
     from aios_hooks.ingest import in_session
     from aios_hooks.ingest.job import run_ingest
-    from aios_hooks.ingest.report import EMPTY
+    from aios_hooks.ingest.queue.report import EMPTY
 
     if brief:
         text = in_session.next_brief(vault, command_line(), projects, again=again, retry=retry)
@@ -87,7 +87,7 @@ def engine(
 
     Example: aios engine openai --url http://localhost:11434/v1 --model qwen3
     """
-    from aios_hooks.ingest import choice
+    from aios_hooks.ingest.engines import choice
 
     if name:
         chosen = choice.choose(name, model=model, url=url, key_variable=key_variable, command_line=command)
@@ -108,9 +108,9 @@ def _projects(vault: Vault, scope: str, project: str, *, whole_scope: bool) -> l
 
 
 def _list(vault: Vault, projects: list[Project], as_json: bool) -> None:
-    from aios_hooks.ingest.backlog import aside_batches
-    from aios_hooks.ingest.batch import read_batch
-    from aios_hooks.ingest.report import EMPTY
+    from aios_hooks.ingest.planning.backlog import aside_batches
+    from aios_hooks.ingest.queue.batch import read_batch
+    from aios_hooks.ingest.queue.report import EMPTY
 
     rows, lines = [], []
     for project in projects:

@@ -4,10 +4,10 @@ import os
 
 import typer
 
+from aios_hooks.background import problems
 from aios_hooks.cli.options import warn
 from aios_hooks.gateway.caller import Caller
 from aios_hooks.gateway.routing import choose_scope
-from aios_hooks.vault import problems
 from aios_hooks.vault.vault import Vault, open_vault
 
 _QUIET_OFFLINE_SECONDS = 24 * 3600
@@ -21,8 +21,8 @@ def register(app: typer.Typer) -> None:
 
 
 def pre_commit() -> None:
-    from aios_hooks.gateway.hand_edits import staged_faults
-    from aios_hooks.gateway.vault_git import VaultGit
+    from aios_hooks.gateway.store.hand_edits import staged_faults
+    from aios_hooks.gateway.store.vault_git import VaultGit
 
     vault = Vault(os.getcwd())
     if found := staged_faults(vault, VaultGit(vault.root), os.environ.get("GIT_INDEX_FILE", "")):
@@ -38,7 +38,7 @@ def catch_up(key: str, commit: bool = False) -> None:
     project = vault.project(*key.split("/"))
     turns.catch_up(vault, project, inline=False)
     if commit:
-        from aios_hooks.gateway.transaction import locked, write
+        from aios_hooks.gateway.store.transaction import locked, write
         from aios_hooks.vault.sources import unread_sources
 
         with locked(vault) as git:
@@ -50,7 +50,7 @@ def catch_up(key: str, commit: bool = False) -> None:
 
 
 def refresh_index(scope: str) -> None:
-    from aios_hooks.recall import index
+    from aios_hooks.recall.search import index
     from aios_hooks.vault.sources import unread_sources
 
     vault = open_vault()
@@ -61,9 +61,9 @@ def refresh_index(scope: str) -> None:
 
 def sync_for_hook(push: bool = False) -> None:
     """Nobody reads this output, so what needs a person is kept for the next session start."""
-    from aios_hooks.setup.sync.remote import UnreachableError
-    from aios_hooks.setup.sync.run import sync as run_sync
-    from aios_hooks.setup.sync.state import seconds_since_success
+    from aios_hooks.sync.remote import UnreachableError
+    from aios_hooks.sync.run import sync as run_sync
+    from aios_hooks.sync.state import seconds_since_success
 
     vault = open_vault()
     try:

@@ -18,7 +18,7 @@ def lint(scope: ScopeOption = "", project: ProjectOption = "", as_json: JsonOpti
 
     In a wired repo it looks at that repo's scope, and elsewhere at the whole vault.
     """
-    from aios_hooks.health.lint import lint as find
+    from aios_hooks.lint import lint as find
 
     vault = open_vault()
     place = named_or_wired(vault, scope, project)

@@ -18,8 +18,8 @@ def rebuild(
     as_json: JsonOption = False,
 ) -> None:
     """Make the search index and every cache anew, from the Markdown alone."""
-    from aios_hooks.setup.rebuild import rebuild as rebuild_state
-    from aios_hooks.setup.rebuild import rebuild_and_verify
+    from aios_hooks.health.rebuild import rebuild as rebuild_state
+    from aios_hooks.health.rebuild import rebuild_and_verify
 
     rebuilt = (rebuild_and_verify if verify else rebuild_state)(open_vault())
     show(asdict(rebuilt), rebuilt.lines(), as_json=as_json)

@@ -16,7 +16,7 @@ from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault, open_vault
 
 if TYPE_CHECKING:
-    from aios_hooks.gateway.transaction import Transaction
+    from aios_hooks.gateway.store.transaction import Transaction
 
 _CHOICES = {
     "proposed": {"a": "accept", "r": "reject"},
@@ -37,7 +37,7 @@ def why(
     as_json: JsonOption = False,
 ) -> None:
     """Show who said a fact and when, its evidence, its anchors and its corrections."""
-    from aios_hooks.recall.provenance import explain
+    from aios_hooks.recall.why import explain
 
     vault = open_vault()
     record = explain(vault, route_fact(vault, os.getcwd(), fact_id, scope, project), _bare(fact_id))
@@ -57,7 +57,7 @@ def review(
     as_json: JsonOption = False,
 ) -> None:
     """Decide on proposed, stale and disputed facts. At a terminal it asks about each; elsewhere it lists them."""
-    from aios_hooks.recall.provenance import to_review
+    from aios_hooks.recall.why import to_review
 
     vault = open_vault()
     given = {"accept": accept, "reject": reject, "confirm": confirm}
@@ -83,8 +83,8 @@ def review(
 
 
 def _decide(vault: Vault, verdicts: list[tuple[str, str]], scope: str, project: str) -> list[str]:
-    from aios_hooks.gateway import review as gateway
-    from aios_hooks.gateway.transaction import write
+    from aios_hooks.gateway.facts import review as gateway
+    from aios_hooks.gateway.store.transaction import write
 
     actions = {"accept": gateway.accept, "reject": gateway.reject, "confirm": gateway.confirm}
     places = {fact_id: route_fact(vault, os.getcwd(), fact_id, scope, project) for _, fact_id in verdicts}

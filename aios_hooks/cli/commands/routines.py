@@ -37,8 +37,8 @@ def archive(
     dry_run: DryRunOption = False, scope: ScopeOption = "", project: ProjectOption = "", as_json: JsonOption = False
 ) -> None:
     """Move the scope's logs that are over 30 days old to its archive."""
-    from aios_hooks.gateway.log_archive import KEPT_DAYS, archive_logs, old_logs
-    from aios_hooks.gateway.transaction import write
+    from aios_hooks.gateway.notes.log_archive import KEPT_DAYS, archive_logs, old_logs
+    from aios_hooks.gateway.store.transaction import write
 
     vault, place = routed(scope, project)
     paths = old_logs(vault, place.scope)

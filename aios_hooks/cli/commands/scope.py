@@ -30,8 +30,8 @@ def scope_add(
 
     Example: aios scope add work --tokens 'acme|roadrunner'
     """
-    from aios_hooks.gateway.transaction import write
-    from aios_hooks.setup.scopes import add_scope
+    from aios_hooks.gateway.scopes import add_scope
+    from aios_hooks.gateway.store.transaction import write
 
     allowed = tuple(allow_from or ())
     added = write(open_vault(), command_line(), "Add a scope", lambda x: add_scope(x, name, tokens, allowed))

@@ -37,7 +37,7 @@ def show_note(
     as_json: JsonOption = False,
 ) -> None:
     """Show the Knowledge Map, or a note of the scope, with only the facts that stand."""
-    from aios_hooks.recall.following import follow
+    from aios_hooks.recall.follow_link import follow
 
     vault, place = routed(scope, project)
     found = follow(vault, place.scope, text_from(note))

@@ -54,14 +54,14 @@ def wire(
         raise UsageError("Wire one client at a time: run this once for each --client.")
     vault, named = open_vault(), client[0] if client else ""
     if check:
-        from aios_hooks.setup.check import check_wiring
+        from aios_hooks.setup.wiring.check import check_wiring
 
         links = check_wiring(vault, repo, named)
         lines = [f"BROKEN  {link.name}: {link.fault}" if link.fault else f"ok      {link.name}" for link in links]
         show([{"name": x.name, "ok": not x.fault, "fault": x.fault} for x in links], lines, as_json=as_json)
         raise typer.Exit(any(link.fault for link in links))
-    from aios_hooks.recall.context import starting_context
-    from aios_hooks.setup.wire import Wiring
+    from aios_hooks.recall.context.start import starting_context
+    from aios_hooks.setup.wiring.wire import Wiring
 
     wiring = Wiring(vault, repo, scope, project, named or "claude", local=local)
     if dry_run:
@@ -79,7 +79,7 @@ def wire(
 
 def unwire(repo: Repo) -> None:
     """Undo `wire`. The project's memory stays in the vault."""
-    from aios_hooks.setup.wire import unwire as disconnect
+    from aios_hooks.setup.wiring.wire import unwire as disconnect
 
     print(disconnect(open_vault(), command_line(), repo))
 

@@ -35,8 +35,8 @@ def skill_new(
 
     Example: aios skill new release-notes --description "Draft release notes. Use before tagging."
     """
-    from aios_hooks.gateway.connections import refuse_key_file
-    from aios_hooks.setup.skills import new_skill
+    from aios_hooks.connections.references import refuse_key_file
+    from aios_hooks.skills.manage import new_skill
 
     vault = open_vault()
     refuse_key_file(vault, file)
@@ -48,8 +48,8 @@ def skill_new(
 
 def skill_list(as_json: JsonOption = False) -> None:
     """List the skills, and which are enabled."""
-    from aios_hooks.health.skills import check_skills
-    from aios_hooks.setup.skill_links import is_linked
+    from aios_hooks.setup.wiring.skill_links import is_linked
+    from aios_hooks.skills.check import check_skills
 
     vault = open_vault()
     skills = check_skills(vault)
@@ -62,7 +62,7 @@ def skill_list(as_json: JsonOption = False) -> None:
 
 def skill_enable(name: Name) -> None:
     """Link a skill where clients find it, and list it in the master prompt."""
-    from aios_hooks.setup.skills import enable_skill
+    from aios_hooks.skills.manage import enable_skill
 
     warn(enable_skill(open_vault(), command_line(), name))
     print(f"Enabled {name}. A new agent session has it.")
@@ -70,7 +70,7 @@ def skill_enable(name: Name) -> None:
 
 def skill_disable(name: Name) -> None:
     """Unlink a skill. Its files stay in the vault."""
-    from aios_hooks.setup.skills import disable_skill
+    from aios_hooks.skills.manage import disable_skill
 
     warn(disable_skill(open_vault(), command_line(), name))
     print(f"Disabled {name}.")
@@ -81,7 +81,7 @@ def skill_check(
     as_json: JsonOption = False,
 ) -> None:
     """Find what clients would silently ignore, and estimate what each skill costs."""
-    from aios_hooks.health.skills import check_skills
+    from aios_hooks.skills.check import check_skills
     from aios_hooks.vault.skills import require_skill
 
     skills, lines = check_skills(open_vault()), []

@@ -31,11 +31,11 @@ def source_add(
 
     Example: aios source add pooling.html --url https://example.com/pooling
     """
-    from aios_hooks.gateway.connections import refuse_key_file
-    from aios_hooks.gateway.sources import add_source
-    from aios_hooks.gateway.transaction import write
-    from aios_hooks.ingest.source_text import MAX_PDF_BYTES, source_text
-    from aios_hooks.policy.secret_text import REDACTED
+    from aios_hooks.connections.references import refuse_key_file
+    from aios_hooks.gateway.notes.sources import add_source
+    from aios_hooks.gateway.store.transaction import write
+    from aios_hooks.importing.source_text import MAX_PDF_BYTES, source_text
+    from aios_hooks.redact.text import REDACTED
     from aios_hooks.vault.sources import unread_sources
 
     vault, place = routed(scope, project)

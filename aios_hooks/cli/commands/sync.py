@@ -24,7 +24,7 @@ def sync(
 
     Example: aios sync --remote git@example.com:me/vault.git
     """
-    from aios_hooks.setup.sync.run import sync as run_sync
+    from aios_hooks.sync.run import sync as run_sync
 
     synced = run_sync(open_vault(), command_line(), remote)
     show(asdict(synced), synced.lines(), as_json=as_json)

@@ -40,9 +40,9 @@ def wiki_write(
 
     Example: aios wiki write "Connection pooling" - < note.md
     """
-    from aios_hooks.gateway.connections import refuse_key_file
-    from aios_hooks.gateway.transaction import write
-    from aios_hooks.gateway.wiki import write_note
+    from aios_hooks.connections.references import refuse_key_file
+    from aios_hooks.gateway.notes.wiki import write_note
+    from aios_hooks.gateway.store.transaction import write
     from aios_hooks.vault.sources import unread_sources
 
     vault, place = routed(scope, project)
@@ -63,8 +63,8 @@ def wiki_update(scope: ScopeOption = "", project: ProjectOption = "", as_json: J
     """Take in wiki notes, references and sources that were added, edited or removed by hand."""
     from functools import partial
 
-    from aios_hooks.gateway.take_in import Update, take_in
-    from aios_hooks.gateway.transaction import write
+    from aios_hooks.gateway.notes.take_in import Update, take_in
+    from aios_hooks.gateway.store.transaction import write
     from aios_hooks.vault.sources import unread_sources
 
     vault, total = open_vault(), Update()

@@ -3,22 +3,22 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from aios_hooks.connections.references import references
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.clock import days_since
 from aios_hooks.formats.fact import Fact
 from aios_hooks.formats.note import Note
-from aios_hooks.gateway.connections import references
 from aios_hooks.health.audit.skills import SkillRating, rate_skills
-from aios_hooks.health.likeness import content_words, group_alike
-from aios_hooks.health.lint import link_graph, lint
-from aios_hooks.health.lint.survey import area_of
 from aios_hooks.health.reviews import reviews
 from aios_hooks.health.sessions import recent_work
+from aios_hooks.lint import link_graph, lint
+from aios_hooks.lint.survey import area_of
 from aios_hooks.repo.git import git
 from aios_hooks.vault import digests, layout
 from aios_hooks.vault.facts import read_facts
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
+from aios_hooks.words.likeness import content_words, group_alike
 
 PROFILES = ("identity", "style", "priorities", "domain")
 FACTS_A_DAY = 5

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from aios_hooks.formats.note import header_end
 from aios_hooks.formats.text import lines_of
-from aios_hooks.health.likeness import content_words, group_alike
-from aios_hooks.health.skills import FATAL, UNWRITTEN, SkillReport, check_skills
+from aios_hooks.skills.check import FATAL, UNWRITTEN, SkillReport, check_skills
 from aios_hooks.vault.skills import skill_file
 from aios_hooks.vault.vault import Vault
+from aios_hooks.words.likeness import content_words, group_alike
 
 MAX_RATING = 5
 _BODY_WORDS, _DESCRIPTION_WORDS, _BODY_TOKENS = 15, 4, 1500

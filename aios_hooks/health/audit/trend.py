@@ -9,7 +9,7 @@ from aios_hooks.health.log_events import log_events
 from aios_hooks.vault.vault import Vault
 
 if TYPE_CHECKING:
-    from aios_hooks.gateway.transaction import Transaction
+    from aios_hooks.gateway.store.transaction import Transaction
 
 _SCORE = re.compile(r"(100|\d\d?)/100\b", re.ASCII)
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
@@ -23,7 +23,7 @@ def saved_scores(vault: Vault, scope: str) -> list[dict[str, Any]]:
 
 
 def save_score(vault: Vault, caller: Caller, scope: str, score: int, areas: dict[str, dict[str, int]]) -> None:
-    from aios_hooks.gateway.transaction import write
+    from aios_hooks.gateway.store.transaction import write
 
     def work(transaction: "Transaction") -> None:
         if {"date": today(), "score": score} not in saved_scores(transaction.vault, scope):

@@ -1,1 +1,1 @@
-"""Testing the whole chain by its results. It repairs nothing, and uses neither a model nor the network. Private."""
+"""Testing the whole chain by its results. It repairs nothing, and uses neither a model nor the network."""

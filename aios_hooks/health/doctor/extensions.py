@@ -3,11 +3,11 @@
 import shlex
 from collections.abc import Iterator
 
-from aios_hooks.gateway.connections import references
-from aios_hooks.health.connections import obstacle
+from aios_hooks.connections.check import obstacle
+from aios_hooks.connections.references import references
 from aios_hooks.health.doctor.check import WARN, Fault, unused
-from aios_hooks.health.skills import FATAL, check_skills
-from aios_hooks.setup.skill_links import is_linked
+from aios_hooks.setup.wiring.skill_links import is_linked
+from aios_hooks.skills.check import FATAL, check_skills
 from aios_hooks.vault.vault import Vault
 
 

@@ -10,15 +10,15 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from aios_hooks import __version__
+from aios_hooks import __version__, machine
+from aios_hooks.background import spawn
 from aios_hooks.clients import claude
-from aios_hooks.gateway.vault_git import VaultGit
+from aios_hooks.gateway.store.vault_git import VaultGit
 from aios_hooks.health.doctor.check import WARN, Fault
-from aios_hooks.hooks import background
 from aios_hooks.repo.checkout import checkout_at
 from aios_hooks.setup.launcher import command_link, entry_command, launcher_path
 from aios_hooks.setup.recipes import user_recipes, vault_recipes
-from aios_hooks.vault import layout, machine
+from aios_hooks.vault import layout
 from aios_hooks.vault.vault import Vault
 
 _INIT = "Run `aios init`."
@@ -63,7 +63,7 @@ def guard(vault: Vault) -> Iterator[Fault]:
         try:
             answer = subprocess.run(
                 ["/bin/sh", "-c", entry_command("pre-tool", "claude")], input=json.dumps(payload).encode(),
-                env={**os.environ, "XDG_STATE_HOME": state, background.VARIABLE: "0"}, capture_output=True, timeout=20,
+                env={**os.environ, "XDG_STATE_HOME": state, spawn.VARIABLE: "0"}, capture_output=True, timeout=20,
             ).stdout  # fmt: skip
         except subprocess.TimeoutExpired:
             answer = b""

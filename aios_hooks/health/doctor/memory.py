@@ -9,16 +9,16 @@ from aios_hooks.clients import claude
 from aios_hooks.formats.clock import instant
 from aios_hooks.health.doctor.check import WARN, Fault, fault_from
 from aios_hooks.health.hook_account import last_runs
-from aios_hooks.health.likeness import content_words
-from aios_hooks.recall.context import starting_context
-from aios_hooks.recall.search import search
-from aios_hooks.setup.check import check_wiring
-from aios_hooks.setup.importing.sessions import past_transcripts
+from aios_hooks.importing.sessions import past_transcripts
+from aios_hooks.recall.context.start import starting_context
+from aios_hooks.recall.search.passages import search
+from aios_hooks.setup.wiring.check import check_wiring
 from aios_hooks.vault import layout
 from aios_hooks.vault.facts import read_facts
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.manifests import WiredRepo
 from aios_hooks.vault.vault import Vault
+from aios_hooks.words.likeness import content_words
 
 # A client may touch a transcript for a while after its last hook.
 _SLACK_SECONDS = 24 * 3600

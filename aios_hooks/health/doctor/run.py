@@ -4,13 +4,13 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
+from aios_hooks import machine
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.text import count, one_line
 from aios_hooks.health.doctor import extensions, installation, memory, unattended, vault_files
 from aios_hooks.health.doctor.check import FAIL, OK, SKIP, WARN, Check, Fault, fault_from
-from aios_hooks.policy.secrets import redact
-from aios_hooks.setup.repo_files import RepoFiles
-from aios_hooks.vault import machine
+from aios_hooks.redact.redactor import redact
+from aios_hooks.setup.wiring.repo_files import RepoFiles
 from aios_hooks.vault.vault import Vault, find_vault
 
 Probe = Callable[[], Iterable[Fault]]

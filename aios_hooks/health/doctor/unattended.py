@@ -3,14 +3,15 @@
 import shutil
 from collections.abc import Iterator
 
+from aios_hooks.background import ingest_runs, problems
+from aios_hooks.background.scheduled_job import job_of, missed_notice
 from aios_hooks.formats.clock import days_since
 from aios_hooks.formats.text import count
 from aios_hooks.health.doctor.check import FAIL, WARN, Fault, fault_from, unused
-from aios_hooks.ingest.choice import engine_for, load_choice
+from aios_hooks.ingest.engines.choice import engine_for, load_choice
 from aios_hooks.setup.schedule.state import schedule_state
-from aios_hooks.setup.sync.state import sync_state
-from aios_hooks.vault import digests, problems, runs
-from aios_hooks.vault.schedule import job_of, missed_notice
+from aios_hooks.sync.state import sync_state
+from aios_hooks.vault import digests
 from aios_hooks.vault.vault import Vault
 
 _OVERDUE_DAYS = 7
@@ -26,7 +27,7 @@ def engine(vault: Vault) -> Iterator[Fault]:
         argv = choice.engines[name].argv
         if argv and not shutil.which(argv[0]) and not (name == "claude" and shutil.which(name)):
             yield Fault(f"The {name} engine's program, {argv[0]}, is gone.", "Choose the engine again: `aios engine`.")
-    for name, run in {run.engine: run for run in runs.read_runs(vault) if run.result != "LAUNCH"}.items():
+    for name, run in {run.engine: run for run in ingest_runs.read_runs(vault) if run.result != "LAUNCH"}.items():
         # With digests waiting, the ingest check fails for the same cause.
         waiting = any(digests.queued(vault, vault.project(*key.split("/"))) for key in run.projects)
         if run.result == "FAILED" and name in in_use - {"rules"} and not waiting:
@@ -41,7 +42,7 @@ def ingest(vault: Vault) -> Iterator[Fault]:
         days = days_since(digests.session_name(queue[0]))
         waiting = f"{count(len(queue), 'digest')} waiting" + (f", the oldest for {count(days, 'day')}" if days else "")
         again = f"`aios ingest --project {project.key}`"
-        if (run := runs.last_run(vault, project)) and run.cause:
+        if (run := ingest_runs.last_run(vault, project)) and run.cause:
             message = f"{project.key} has {waiting}. Its last ingest, on {run.time[:10]}, failed: {run.cause}"
             yield Fault(message, f"Mend that, then run {again}. With `--engine rules` it needs no model.")
         elif days > _OVERDUE_DAYS:

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.table import read_rows
-from aios_hooks.gateway.hand_edits import faults
-from aios_hooks.gateway.vault_git import GitError, VaultGit
+from aios_hooks.gateway.store.hand_edits import faults
+from aios_hooks.gateway.store.vault_git import GitError, VaultGit
+from aios_hooks.guard.user_rules import problem_with
 from aios_hooks.health.doctor.check import WARN, Fault, fault_from
-from aios_hooks.health.lint.schema import conflict_line
-from aios_hooks.policy.guard.user_rules import problem_with
+from aios_hooks.lint.schema import conflict_line
 from aios_hooks.policy.wall import compile_tokens
 from aios_hooks.vault import layout
 from aios_hooks.vault.files import files_below, is_note

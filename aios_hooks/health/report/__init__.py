@@ -1,1 +1,1 @@
-"""One self-contained HTML page for a scope. Private."""
+"""One self-contained HTML page for a scope."""

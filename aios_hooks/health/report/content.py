@@ -4,17 +4,18 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
+from aios_hooks.background import ingest_runs
 from aios_hooks.formats.clock import today
 from aios_hooks.formats.text import one_line, shorten
 from aios_hooks.health.audit.run import audit
-from aios_hooks.health.lint import link_graph
 from aios_hooks.health.log_events import log_events
 from aios_hooks.health.sessions import days_ago, local_day, recent_work
+from aios_hooks.lint import link_graph
 from aios_hooks.policy.screen import Screen
-from aios_hooks.recall.listing import list_facts
-from aios_hooks.vault import digests, runs
-from aios_hooks.vault.history import events_of
+from aios_hooks.recall.show.listing import list_facts
+from aios_hooks.vault import digests
 from aios_hooks.vault.layout import Project
+from aios_hooks.vault.log import events_of
 from aios_hooks.vault.vault import Vault
 
 _DAYS = 56
@@ -79,7 +80,7 @@ def _days(vault: Vault, scope: str, problems: list[str]) -> list[dict[str, Any]]
         | {"runs": 0, "failed": 0, "tokens": 0, "cost": 0.0}
         for day in map(days_ago, reversed(range(_DAYS)))
     }
-    for run in runs.read_runs(vault):
+    for run in ingest_runs.read_runs(vault):
         own = [key for key in run.projects if key.partition("/")[0] == scope]
         if own and (day := days.get(local_day(run.time))):
             share = len(own) / len(run.projects)  # a run over several scopes has one bill

@@ -1,1 +1,1 @@
-"""The engines that ask a model: each turns a brief into text that should be a plan."""
+"""Choosing an engine, and asking its model to turn a brief into a plan."""

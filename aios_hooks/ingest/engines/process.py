@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO
 
-from aios_hooks.hooks.main import ENGINE_VARIABLE
+from aios_hooks.background import ENGINE_VARIABLE
 from aios_hooks.ingest.engines.call import MAX_ANSWER_BYTES, Answer, Call, out_of_time
 
 

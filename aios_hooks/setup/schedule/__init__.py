@@ -1,1 +1,1 @@
-"""Ingesting unattended: on this machine, or in the cloud. Private."""
+"""Ingesting unattended: on this machine, or in the cloud."""

@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 
 from aios_hooks.errors import AiosError, UsageError
 from aios_hooks.gateway.caller import Caller
-from aios_hooks.gateway.transaction import Transaction, write
-from aios_hooks.ingest.choice import Setup, known_name, load_choice, named_engine
-from aios_hooks.policy.secrets import find_secrets
+from aios_hooks.gateway.store.transaction import Transaction, write
+from aios_hooks.ingest.engines.choice import Setup, known_name, load_choice, named_engine
+from aios_hooks.redact.redactor import find_secrets
 from aios_hooks.setup.bundle import bundled
 from aios_hooks.setup.schedule.install import parse_time
 from aios_hooks.vault.vault import Vault

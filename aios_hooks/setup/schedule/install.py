@@ -9,12 +9,13 @@ import sys
 import time
 from pathlib import Path
 
+from aios_hooks import machine
+from aios_hooks.background import scheduled_job
+from aios_hooks.background.scheduled_job import Job
+from aios_hooks.background.spawn import aios_argv
 from aios_hooks.errors import AiosError, UsageError
-from aios_hooks.hooks.background import aios_argv
-from aios_hooks.policy.secrets import find_secrets
+from aios_hooks.redact.redactor import find_secrets
 from aios_hooks.setup.schedule.schedulers import SCHEDULERS, this_machines
-from aios_hooks.vault import machine, schedule
-from aios_hooks.vault.schedule import Job
 from aios_hooks.vault.vault import Vault
 
 # Where git, the engines, their logins and the network are found. No key is among them.
@@ -51,7 +52,7 @@ def parse_time(text: str) -> str:
 def install(vault: Vault, at: str, engine: str, *, dry_run: bool = False) -> list[str]:
     """Returns what to tell the user. If the scheduler refuses, what was there before is put back."""
     at, earlier = parse_time(at), _own_job(vault, "replace")
-    if not schedule.script_path().isprintable():
+    if not scheduled_job.script_path().isprintable():
         raise AiosError("No scheduler can name a file in a home folder whose path holds a line break.")
     engine, warnings = _checked_engine(engine)
     scheduler = this_machines()
@@ -63,7 +64,7 @@ def install(vault: Vault, at: str, engine: str, *, dry_run: bool = False) -> lis
     if not vault.setting("schedule.enabled"):
         warnings.append("The job does nothing while aios.toml has `enabled = false` under [schedule].")
     if dry_run:
-        files = {schedule.script_path(): _script(job), **scheduler.entries(job)}
+        files = {scheduled_job.script_path(): _script(job), **scheduler.entries(job)}
         return [*(f"Would write to {x}:\n{text}" for x, text in files.items()), *warnings, "Dry run: nothing changed."]
     _save(job)
     try:
@@ -91,12 +92,12 @@ def remove_job(job: Job) -> None:
 
 def refresh_job() -> None:
     """After an upgrade, which may have moved Python or the package."""
-    if job := schedule.read_job():
+    if job := scheduled_job.read_job():
         _save(job)
 
 
 def _own_job(vault: Vault, verb: str) -> Job | None:
-    job = schedule.read_job()
+    job = scheduled_job.read_job()
     if job and job.root != vault.root and os.environ.get("AIOS_FORCE") != "1":
         raise AiosError(f"The scheduled job belongs to the vault at {job.root}. To {verb} it, set AIOS_FORCE=1.")
     return job
@@ -104,7 +105,7 @@ def _own_job(vault: Vault, verb: str) -> Job | None:
 
 def _checked_engine(name: str) -> tuple[str, list[str]]:
     """Its name, and what the job will lack to use it."""
-    from aios_hooks.ingest.choice import Setup, load_choice, named_engine  # init and uninstall need no engines
+    from aios_hooks.ingest.engines.choice import Setup, load_choice, named_engine  # init and uninstall need no engines
 
     name, choice = name and named_engine(name).name, load_choice()
     used = name or choice.engine
@@ -123,7 +124,7 @@ def _checked_engine(name: str) -> tuple[str, list[str]]:
 
 
 def _script(job: Job) -> str:
-    log = schedule.log_path(Vault(job.root))
+    log = scheduled_job.log_path(Vault(job.root))
     return _SCRIPT.format(
         exports="\n".join(f"export {name}={shlex.quote(value)}" for name, value in job.env.items()),
         log_folder=shlex.quote(os.path.dirname(log)),
@@ -135,13 +136,13 @@ def _script(job: Job) -> str:
 
 def _save(job: Job) -> None:
     record = {name: getattr(job, name) for name in Job.__slots__}
-    machine.write_atomically(schedule.record_path(), json.dumps(record, indent=2).encode())
-    machine.write_atomically(schedule.script_path(), os.fsencode(_script(job)), 0o700)
+    machine.write_atomically(scheduled_job.record_path(), json.dumps(record, indent=2).encode())
+    machine.write_atomically(scheduled_job.script_path(), os.fsencode(_script(job)), 0o700)
 
 
 def _forget() -> None:
-    machine.remove(schedule.script_path())
-    machine.remove(schedule.record_path())
+    machine.remove(scheduled_job.script_path())
+    machine.remove(scheduled_job.record_path())
 
 
 def _restore(failed: Job, earlier: Job | None) -> None:

@@ -9,11 +9,11 @@ import sys
 from pathlib import Path
 from typing import Protocol
 
+from aios_hooks import machine
+from aios_hooks.background.scheduled_job import TIMEOUT_SECONDS, Job, script_path
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.text import one_line
 from aios_hooks.setup.empty_folders import remove_empty_parents
-from aios_hooks.vault import machine
-from aios_hooks.vault.schedule import TIMEOUT_SECONDS, Job, script_path
 
 _IS_MACOS = sys.platform == "darwin"
 

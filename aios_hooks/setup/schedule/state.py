@@ -3,10 +3,10 @@
 import time
 from dataclasses import dataclass, field
 
+from aios_hooks.background import scheduled_job
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.clock import instant
 from aios_hooks.setup.schedule.schedulers import SCHEDULERS
-from aios_hooks.vault import schedule
 from aios_hooks.vault.vault import Vault
 
 SWITCHED_OFF = "Switched off: aios.toml has `enabled = false` under [schedule]."
@@ -38,8 +38,8 @@ class ScheduleState:
 
 def schedule_state(vault: Vault) -> ScheduleState:
     """With no job installed, it asks no scheduler and finds no problem."""
-    job, results = schedule.job_of(vault), schedule.results(vault)
-    state = ScheduleState(job is not None, vault.setting("schedule.enabled"), schedule.log_path(vault))
+    job, results = scheduled_job.job_of(vault), scheduled_job.results(vault)
+    state = ScheduleState(job is not None, vault.setting("schedule.enabled"), scheduled_job.log_path(vault))
     state.last_run, state.last_success = (instant(results[x]) if x in results else "" for x in ("started", "succeeded"))
     if not job:
         return state
@@ -50,9 +50,9 @@ def schedule_state(vault: Vault) -> ScheduleState:
     except AiosError as error:
         state.problems.append(str(error))
     started = results.get("started", 0)
-    unfinished = results.get("succeeded", 0) < started < time.time() - schedule.TIMEOUT_SECONDS
-    if due := schedule.missed_run(vault, job):
-        state.problems.append(f"{schedule.missed_notice(vault, due)} Catch up with `aios schedule run`.")
+    unfinished = results.get("succeeded", 0) < started < time.time() - scheduled_job.TIMEOUT_SECONDS
+    if due := scheduled_job.missed_run(vault, job):
+        state.problems.append(f"{scheduled_job.missed_notice(vault, due)} Catch up with `aios schedule run`.")
     elif state.enabled and (results.get("failure") or unfinished):
         cause = results.get("failure") or "It did not finish."
         state.problems.append(f"The last run failed: {cause} Try it again with `aios schedule run`.")

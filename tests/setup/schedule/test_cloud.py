@@ -7,9 +7,9 @@ import yaml
 
 from aios_hooks.errors import AiosError, UsageError
 from aios_hooks.gateway.caller import Caller
-from aios_hooks.ingest.choice import choose
+from aios_hooks.ingest.engines.choice import choose
 from aios_hooks.setup.schedule.cloud import WORKFLOW, workflow_text, write_workflow
-from aios_hooks.setup.sync.run import sync
+from aios_hooks.sync.run import sync
 from aios_hooks.vault.vault import open_vault
 from tests.scratch import Home
 

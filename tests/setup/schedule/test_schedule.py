@@ -7,15 +7,15 @@ from pathlib import Path
 
 import pytest
 
+from aios_hooks.background import scheduled_job
 from aios_hooks.errors import AiosError, UsageError
 from aios_hooks.gateway.caller import Caller
-from aios_hooks.gateway.undo import undo
-from aios_hooks.ingest.choice import choose
+from aios_hooks.gateway.store.undo import undo
+from aios_hooks.ingest.engines.choice import choose
 from aios_hooks.setup.schedule import run as running
 from aios_hooks.setup.schedule.install import install, keys_path, remove
 from aios_hooks.setup.schedule.state import schedule_state
 from aios_hooks.setup.uninstall import uninstall
-from aios_hooks.vault import schedule
 from aios_hooks.vault.vault import Vault, open_vault
 from tests.scratch import Home, wait_for
 
@@ -52,7 +52,7 @@ def registered_command(scheduler, home):
 
 
 def installed_days_ago(days):
-    record = Path(schedule.record_path())
+    record = Path(scheduled_job.record_path())
     record.write_text(json.dumps({**json.loads(record.read_text()), "installed": time.time() - days * 86400}))
 
 
@@ -65,7 +65,7 @@ def test_the_job_ingests_under_an_empty_environment_and_never_pushes(repo, home,
     vault = open_vault()
     assert scheduler in install(vault, "4:30", "rules")[0]
     done = subprocess.run(registered_command(scheduler, home), env={}, cwd="/", capture_output=True, timeout=120)
-    log = Path(schedule.log_path(vault)).read_text()
+    log = Path(scheduled_job.log_path(vault)).read_text()
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b""), log
     assert "COMPLETE" in log and "Tuesdays" not in log and "on Tuesdays" in repo.note.read_text()
     assert home.git("status", "--porcelain") == home.git("ls-remote", "origin") == ""
@@ -93,7 +93,7 @@ def test_a_crontab_that_cannot_be_read_is_not_taken_for_empty(home):
     (home.path / "unreadable").touch()
     with pytest.raises(AiosError, match="permission denied"):
         install(open_vault(), "03:00", "")
-    assert (home.path / "table").read_text() == OWN_TABLE and not schedule.read_job()
+    assert (home.path / "table").read_text() == OWN_TABLE and not scheduled_job.read_job()
 
 
 def test_a_scheduler_that_refuses_leaves_nothing_behind(home, monkeypatch):
@@ -101,7 +101,7 @@ def test_a_scheduler_that_refuses_leaves_nothing_behind(home, monkeypatch):
     (home.path / "refuse").touch()
     with pytest.raises(AiosError, match="not today"):
         install(open_vault(), "03:00", "")
-    assert not schedule.read_job() and not (home.path / ".config/systemd").exists()
+    assert not scheduled_job.read_job() and not (home.path / ".config/systemd").exists()
 
 
 def test_another_vaults_job_is_replaced_or_removed_only_by_force(home, monkeypatch):
@@ -114,14 +114,14 @@ def test_another_vaults_job_is_replaced_or_removed_only_by_force(home, monkeypat
             attempt()
     monkeypatch.setenv("AIOS_FORCE", "1")
     install(other, "03:00", "")
-    assert schedule.read_job().root == other.root
+    assert scheduled_job.read_job().root == other.root
 
 
 def test_a_dry_run_shows_the_job_with_no_key_and_installs_nothing(home):
     key = "sk-ant" + "-api03-" + "a1B2" * 20
     shown = home.aios("schedule", "install", "--dry-run", env={"ANTHROPIC_API_KEY": key}).stdout
     assert "schedule run" in shown and key not in shown
-    assert not (home.path / "table").exists() and not schedule.read_job()
+    assert not (home.path / "table").exists() and not scheduled_job.read_job()
 
 
 @pytest.mark.parametrize(("at", "engine"), [("24:00", ""), ("3", ""), ("03:60", ""), ("03:00", "nonesuch")])
@@ -148,7 +148,7 @@ def test_the_kill_switch_stops_the_run_and_the_notices(repo, home):
 
 def test_a_run_that_hangs_is_stopped_and_on_record(home, monkeypatch):
     install(open_vault(), "03:00", "")
-    monkeypatch.setattr(schedule, "TIMEOUT_SECONDS", 1)
+    monkeypatch.setattr(scheduled_job, "TIMEOUT_SECONDS", 1)
     monkeypatch.setattr(running, "run_ingest", lambda *_, **__: time.sleep(60))
     assert not running.run(open_vault())[0]
     assert "The last run failed: It was stopped" in schedule_state(open_vault()).problems[0]
@@ -171,7 +171,7 @@ def test_a_missed_run_is_told_and_caught_up_once(repo, home):
     assert ["did not happen" in repo.session().notice for _ in range(2)] == [True, False]
     wait_for(lambda: "COMPLETE" in "".join(x.read_text() for x in Path(vault.state).glob("schedule/runs.log")))
     assert "on Tuesdays" in repo.note.read_text() and not schedule_state(vault).problems
-    assert Path(schedule.log_path(vault)).read_text().count("LAUNCH") == 1
+    assert Path(scheduled_job.log_path(vault)).read_text().count("LAUNCH") == 1
 
 
 def test_the_job_gives_a_model_engine_the_users_own_variables_and_records_its_failure(repo, home):

@@ -1,0 +1,1 @@
+"""Pinning a fact to code, and checking whether that code has changed since."""

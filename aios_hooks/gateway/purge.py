@@ -1,0 +1,75 @@
+"""How to take a fact's words out of git history. AIOS prepares it, and leaves the rewriting to the user."""
+
+import shlex
+from contextlib import suppress
+
+from aios_hooks import machine
+from aios_hooks.capture.session import SessionBusyError, drop_words
+from aios_hooks.formats.cues import read_cues
+from aios_hooks.formats.fact import Fact
+from aios_hooks.formats.markup import escape
+from aios_hooks.formats.text import BOM
+from aios_hooks.gateway.apply import submit
+from aios_hooks.gateway.caller import Caller
+from aios_hooks.gateway.operations import Forget, Outcome
+from aios_hooks.gateway.store.transaction import locked
+from aios_hooks.gateway.store.vault_git import VaultGit
+from aios_hooks.vault import layout
+from aios_hooks.vault.facts import read_facts
+from aios_hooks.vault.layout import Project
+from aios_hooks.vault.vault import Vault
+
+_OTHER_CLONES = "Every other machine must sync before, and clone anew after. The host may keep old commits for a time."
+
+
+def forget_for_purge(vault: Vault, caller: Caller, project: Project, forget: Forget) -> tuple[Outcome, list[str]]:
+    """A fact that was corrected needs no forgetting, and its old words can be purged all the same."""
+    fact = next(x for x in read_facts(vault, project, everything=True, problems=[]) if x.id == forget.id)
+    outcome = Outcome("unchanged", fact.id, fact.path) if fact.retired else submit(vault, caller, project, forget)
+    # The user's own turn, in a digest, may lack the capital and the full stop.
+    words = fact.text.rstrip(".!") or fact.text
+    for each in vault.projects(project.scope):
+        with suppress(SessionBusyError):  # it is taking a new turn, which replaces the last
+            drop_words(vault, each, words)
+    return outcome, _steps(vault, words, fact)
+
+
+def _cue_rows(git: VaultGit, vault: Vault, fact: Fact) -> list[str]:
+    """Each line that has held its cues, which tell what it said. Longest first, as one may begin another."""
+    path = vault.spelled(layout.cues_file(fact.path))
+    changes = git.call(
+        "log", "--all", "--full-history", "-m", "-p", "--no-ext-diff", "--no-color", "--format=", "--", path
+    )[1]
+    added = {line[1:].strip(f"{BOM} \r") for line in changes.decode("utf-8", "replace").split("\n") if line[:1] == "+"}
+    return sorted((line for line in added if fact.id in read_cues(line)), key=lambda line: (-len(line), line))
+
+
+def _steps(vault: Vault, words: str, fact: Fact) -> list[str]:
+    """Lines for the user, in which each command is indented."""
+    spellings = {form for x in (words, words[0].lower() + words[1:]) for form in (x, escape(x), escape(x, links=False))}
+    with locked(vault) as git:
+        listing = git.git_dir / "aios" / "purge"
+        rules = "".join(f"literal:{form}==>[purged]\n" for form in sorted(spellings, key=lambda x: (-len(x), x)))
+        rules = "".join(f"literal:{row}==># [purged]\n" for row in _cue_rows(git, vault, fact)) + rules
+        machine.write_atomically(str(listing), rules.encode())
+        patterns = [word for form in spellings for word in ("-e", form)]
+        files = git.call("grep", "-lzF", "--untracked", *patterns)[1].decode("utf-8", "replace").split("\0")[:-1]
+        remote = next(iter(git.run("remote").split()), "")
+    file = shlex.quote(str(listing))
+    steps = [f"cd {shlex.quote(vault.root)}"]
+    if remote:
+        steps += ["aios sync", f"url=$(git remote get-url {shlex.quote(remote)})"]  # filter-repo drops the remote
+        steps.append('to=$(git config "branch.$(git branch --show-current).merge") old=$(git rev-parse "@{upstream}")')
+    else:
+        steps.append('git add --all && git commit --quiet --allow-empty --message "Before a purge"')
+    steps += [f"git filter-repo --force --replace-text {file} --replace-message {file}", f"rm {file}"]
+    if remote:
+        steps += ['git push --force-with-lease="$to:$old" "$url" "HEAD:$to"', 'aios sync --remote "$url"']
+    return [
+        f"Its words are still in git history, and in: {', '.join(files) or 'no file'}.",
+        "To replace them everywhere, install git-filter-repo and run these. They rewrite history for good.",
+        *(f"  {step}" for step in [*steps, "aios rebuild"]),
+        f"To reach other wordings too, first add a line for each to {listing}.",
+        *([_OTHER_CLONES] if remote else []),
+        "Your agent client's own transcripts may hold them too. If it was a secret, change the secret.",
+    ]

@@ -1,0 +1,1 @@
+"""Making a write durable: the lock, the journal, the commit, and undo."""

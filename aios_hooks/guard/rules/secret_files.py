@@ -1,0 +1,179 @@
+"""Printing a file of secrets. Using one, or showing only its names or its size, passes."""
+
+import os
+
+from aios_hooks.guard.scene import Scene
+from aios_hooks.guard.secret_names import is_secret_file
+from aios_hooks.guard.shell.call import HERE, Call, quote
+from aios_hooks.guard.shell.options import Options
+from aios_hooks.guard.verdict import DENY, Verdict
+
+_GREPS = ("grep", "egrep", "fgrep", "zgrep", "rg", "ag", "ack")
+_PROGRAM_FIRST = ("sed", "gsed", "awk", "gawk", "jq", "yq", "perl")
+_PRINTERS = (
+    *("cat", "tac", "nl", "head", "tail", "less", "more", "bat", "batcat", "sort", "uniq", "cut", "paste", "column"),
+    *("tr", "rev", "fold", "fmt", "pr", "strings", "xxd", "od", "hexdump", "base64", "base32", "diff", "sdiff", "comm"),
+    *("tee", "dd", "zcat", "iconv", "envsubst", "expand", "vi", "vim", "view", "nano", *_GREPS, *_PROGRAM_FIRST),
+)
+_GREP_VALUES = "-e -f -m -A -B -C -g -t -T -d --regexp --file --glob --type --include --exclude --exclude-dir"
+
+
+def check(call: Call, scene: Scene) -> Verdict | None:
+    if hides_values(call) or not reaches_screen(call):
+        return None
+    for path in filter(None, _files_read(call)):
+        if verdict := check_read(call.path(path), scene, look=call.place == HERE):
+            return verdict
+    if call.name in _GREPS and call.place == HERE:
+        return _check_recursive(call, scene)
+    return None
+
+
+def check_read(path: str, scene: Scene, look: bool = True) -> Verdict | None:
+    """The verdict on showing one file, by any tool."""
+    look = look and "\0" not in path
+    path = os.path.normpath(path)
+    if not (is_secret_file(path) or (look and is_secret_file(os.path.realpath(path)))):
+        return None
+    if look and (os.path.isdir(path) or _is_harmless(path)):
+        return None
+    name = quote(path if scene.show(path).startswith("~") else scene.show(path))
+    instead = f"grep -o '^[A-Za-z_][A-Za-z0-9_]*=' {name}" if "env" in os.path.basename(path) else f"ls -l {name}"
+    instead = instead if "\0" not in instead else "ls -la"
+    reason = f"{scene.show(path)} holds secrets, and what is shown goes to the model and into the transcript."
+    return Verdict(DENY, "secrets", reason, instead)
+
+
+def reaches_screen(call: Call) -> bool:
+    """Whether what the call prints is still readable at the end of its pipeline."""
+    while call.reader:
+        call = call.reader
+        if not (call.name in _PRINTERS or call.line() == "xargs") or hides_values(call):
+            return False
+    return not call.captured
+
+
+def hides_values(call: Call) -> bool:
+    """Whether the call prints only names, counts or nothing."""
+    if call.name in _GREPS:
+        options = Options(call.args, _GREP_VALUES)
+        pattern = options.value("-e --regexp") or "".join(options.operands[:1])
+        names_only = pattern.startswith("^") and "." not in pattern and "=" not in pattern.replace("[^=", "[")[:-1]
+        names_only &= "[^" not in pattern or "=" in pattern.partition("[^")[2].partition("]")[0]
+        quiet = options.has("-q -c -l -L --quiet --silent --count --files-with-matches --files-without-match --files")
+        return quiet or (options.has("-o --only-matching") and names_only)
+    if call.name == "cut":
+        options = Options(call.args, "-d -f --delimiter --fields")
+        return options.value("-d --delimiter") in ("=", ":") and options.value("-f --fields") == "1"
+    if call.name in ("sed", "gsed", "perl"):
+        masks = any(tail in arg and "&" not in arg for arg in call.args for tail in ("=.*", "=.+", "=).*", "=\\).*"))
+        return masks or Options(call.args, "-e -f").has("-i --in-place")
+    if call.name in ("awk", "gawk"):
+        text = " ".join(call.args)
+        fields = {piece[:1] for piece in text.split("$")[1:]}
+        return "print" in text and fields <= {"1"} and ("-F=" in text or "-F =" in text or "END" in text)
+    if call.name in ("jq", "yq"):
+        return any(arg.rpartition("|")[2].strip().startswith(("keys", "length", "empty", "has(")) for arg in call.args)
+    return call.name == "diff" and Options(call.args).has("-q --brief")
+
+
+def _files_shown_by(last: Call) -> list[str]:
+    """The files whose content comes out at the end of a pipeline."""
+    if last.name not in _PRINTERS or hides_values(last):
+        return []
+    return _files_read(last) + [path for earlier in last.stdin.calls for path in _files_shown_by(earlier)]
+
+
+def _files_read(call: Call) -> list[str]:
+    if call.name in ("echo", "printf"):
+        # `echo "$(cat .env)"`, and `while read line; do echo "$line"; done < .env`
+        read = [call.stdin.path] if any(name.lower() not in ("k", "key", "name") for name in call.used) else []
+        return read + [path for quoted in call.quoted_calls for path in _files_shown_by(quoted)]
+    if call.name == "git":
+        shows = any(verb in call.args for verb in ("show", "diff", "blame", "cat-file", "-p"))
+        summary = any(arg.startswith(("--stat", "--name", "--quiet", "--numstat")) for arg in call.args)
+        operands = Options(call.args, "-S -G --grep --author").operands if shows and not summary else []
+        return [arg.rpartition(":")[2] for arg in operands if arg[:1] != ":"]
+    if call.name.startswith("python") and call.args[:2] == ["-m", "json.tool"]:
+        return [*call.args[2:3], call.stdin.path]
+    if call.name == "openssl":
+        options = Options(call.args, "-in -out")
+        is_key_tool = call.args[:1] in (["rsa"], ["ec"], ["pkey"])
+        quiet = options.has("-out") or "-pubout" in call.args or ("-noout" in call.args and "-text" not in call.args)
+        return options.values("-in") if is_key_tool and not quiet else []
+    if call.name == "cp" and call.args[-1:] in (["/dev/stdout"], ["/dev/stderr"]):
+        return call.args[:-1]
+    if call.name not in _PRINTERS and call.line() != "xargs":
+        return []
+    if call.name == "dd":
+        return [] if any(arg[:3] == "of=" for arg in call.args) else [arg[3:] for arg in call.args if arg[:3] == "if="]
+    args = list(call.args)
+    while call.name == "jq" and "--arg" in args:
+        del args[args.index("--arg") : args.index("--arg") + 3]
+    options = Options(args, _GREP_VALUES if call.name in _GREPS else "-e" if "sed" in call.name else "")
+    files = [] if call.name in ("tee", "tr") else options.operands
+    if call.name in _GREPS + _PROGRAM_FIRST and not (options.values("-e --regexp") or options.has("-f --file")):
+        files = files[1:]
+    if call.name in ("sort", "base64") and options.has("-o --output"):
+        return []
+    return [*files, call.stdin.path] if call.stdin.path else files
+
+
+def _check_recursive(call: Call, scene: Scene) -> Verdict | None:
+    """A search of a folder is stopped only when a secret file at its top has a line that would match."""
+    options = Options(call.args, _GREP_VALUES)
+    patterns = options.values("-e --regexp") or options.operands[:1]
+    wanted = options.values("--include -g --glob")
+    for folder in options.operands[not options.has("-e --regexp") :] or ["."]:
+        for path in matching_secrets(call.path(folder), patterns, options.has("-i --ignore-case")):
+            from aios_hooks.guard.shell.globs import matches
+
+            name = os.path.basename(path)
+            unwanted = options.values("--exclude") + [glob[1:] for glob in wanted if glob.startswith("!")]
+            if not any(matches(glob, name) for glob in [g for g in wanted if g[:1] != "!"] or ["*"]):
+                continue
+            if not any(matches(glob, name) for glob in unwanted) and (verdict := check_read(path, scene)):
+                skip = f"--glob=!{name}" if call.name == "rg" else f"--exclude={name}"
+                instead = " ".join(map(quote, [call.name, skip, *call.args]))
+                return Verdict(
+                    DENY, "secrets", f"The search matches a line of a secret file. {verdict.reason}", instead
+                )
+    return None
+
+
+def matching_secrets(folder: str, patterns: list[str], ignore_case: bool) -> list[str]:
+    try:
+        paths = [os.path.join(folder, name) for name in os.listdir(folder)[:2000]]
+    except (OSError, ValueError):
+        return []
+    words = [word.strip("^$") for pattern in patterns for word in pattern.replace("\\|", "|").split("|")]
+    found = []
+    for path in filter(is_secret_file, paths):
+        text = "\n".join(line for line in _start_of(path).splitlines() if not line.startswith("#"))
+        if text and any(
+            w in ("", ".", ".*") or w in text or (ignore_case and w.lower() in text.lower()) for w in words
+        ):
+            found.append(path)
+    return found
+
+
+def _is_harmless(path: str) -> bool:
+    """Some of these names are as often used for plain settings or for a certificate, so the content decides."""
+    text = _start_of(path).lower()
+    if not text:
+        return False
+    if path.endswith(".pem"):
+        return "-----begin" in text and "private key" not in text
+    if path.endswith((".npmrc", ".envrc")):
+        return not any(word in text for word in ("_auth", "password", "secret", "token", "key", "_url"))
+    return False
+
+
+def _start_of(path: str) -> str:
+    if not os.path.isfile(path):
+        return ""
+    try:
+        with open(path, "rb") as file:
+            return file.read(1 << 18).decode("utf-8", "replace")
+    except OSError:
+        return ""

@@ -1,0 +1,280 @@
+"""Following a script as the shell would, taking every branch, and listing the calls that it makes."""
+
+import os
+
+from aios_hooks.guard.shell.call import HERE, UNKNOWN, Call, Input
+from aios_hooks.guard.shell.expansion import Expansion, Shell
+from aios_hooks.guard.shell.parser import parse
+from aios_hooks.guard.shell.syntax import MAX_DEPTH, Command, Part, Script, UnreadableError, Word, assigned_name
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from aios_hooks.guard.shell.output import Probe
+
+_MAX_CALLS = 5_000
+_MAX_ROUNDS = 200
+_DECLARERS = ("export", "local", "declare", "readonly", "typeset")
+_WRAPPER_NAMES = """
+    sudo doas env timeout gtimeout nice ionice stdbuf time exec flock taskset strace npx uvx dotenv env-cmd nohup
+    command builtin setsid chronic caffeinate busybox unbuffer noglob bunx pnpx cross-env xvfb-run sh bash zsh dash
+    ksh ash fish su runuser script nix-shell watch xargs parallel find fd fdfind ssh docker podman nerdctl
+    docker-compose podman-compose kubectl oc fly flyctl gcloud vagrant uv poetry pipenv pdm hatch rye pixi pipx conda
+    mamba micromamba bundle npm pnpm yarn bun direnv aws-vault mise doppler op infisical dotenvx railway heroku
+"""
+_WRAPPERS = frozenset(_WRAPPER_NAMES.split())
+
+
+def calls_in(text: str, shell: Shell, probe: "Probe | None" = None) -> list[Call]:
+    """Every call that `text` may make, in order. A wrapper is listed, and so is what it runs."""
+    walk = _Walk(probe)
+    try:
+        walk.text(text, shell, Input())
+        for trap in walk.traps[:]:
+            walk.text(trap, shell, Input())
+    except RecursionError:
+        raise UnreadableError("it is nested too deeply") from None
+    return walk.calls
+
+
+class _Walk:
+    """Each step returns the calls that print to its standard output."""
+
+    def __init__(self, probe: "Probe | None") -> None:
+        self.probe = probe
+        self.calls: list[Call] = []
+        self.traps: list[str] = []
+        self.functions: dict[str, Script] = {}
+        self.written: dict[str, Call] = {}  # the call that filled each file, in case it is then run as a script
+        self.outcome: bool | None = None  # whether the last command succeeds, where that is certain
+        self.depth = 0
+
+    def text(self, text: str, shell: Shell, stdin: Input) -> list[Call]:
+        return self.script(parse(text, self.depth), shell, stdin)
+
+    def descend(self) -> None:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise UnreadableError(f"it is nested more than {MAX_DEPTH} levels deep")
+
+    def script(self, script: Script, shell: Shell, stdin: Input) -> list[Call]:
+        self.descend()
+        printers: list[Call] = []
+        before = ";"
+        for pipeline, operator in script:
+            if (before, self.outcome) in (("&&", False), ("||", True)):
+                before = operator
+                continue
+            stage_input = stdin
+            for command in pipeline:
+                own = shell.fork() if len(pipeline) > 1 or operator == "&" else shell
+                stage = self.command(command, own, stage_input)
+                if shell.stray_cwd and before != "&&" and command.kind == "simple" and len(self.calls) > 1:
+                    self._where_cd_failed(command, shell, stage_input)
+                stage_input = Input(calls=stage)
+            printers += stage_input.calls
+            before = operator
+        self.depth -= 1
+        return printers
+
+    def _where_cd_failed(self, command: Command, shell: Shell, stdin: Input) -> None:
+        """After `cd missing; rm -rf *`, the `rm` runs where the shell already was."""
+        name = self.calls[-1].name
+        if name in ("exit", "return") or shell.exits_on_error:
+            shell.stray_cwd = ""
+        elif name not in ("cd", "pushd"):
+            stray = shell.fork()
+            stray.cwd, stray.stray_cwd = shell.stray_cwd, ""
+            self.command(command, stray, stdin)
+
+    def substitute(self, part: Part, shell: Shell) -> tuple[str, list[Call]]:
+        from aios_hooks.guard.shell.output import output_of
+
+        printers = self.script(part.script, shell.fork(), Input())
+        for call in printers:
+            call.captured = True
+        return "".join(output_of(call, self.probe) for call in printers), printers
+
+    def command(self, command: Command, shell: Shell, stdin: Input) -> list[Call]:
+        if len(self.calls) > _MAX_CALLS:
+            raise UnreadableError("it has too many steps to follow")
+        expansion = Expansion(shell, self.substitute)
+        env, argv = self._assign(command.words, expansion) if command.kind == "simple" else ({}, [])
+        call = Call(argv, shell.cwd, shell.place, stdin)
+        call.env, call.used, call.quoted_calls = shell.exported | env, expansion.used, expansion.quoted_calls
+        self._redirect(command, call, Expansion(shell, self.substitute))
+        if command.kind == "simple":
+            printers = self._start(call, argv[0] if argv else "", shell)
+            self.outcome = _finds_file(call.args, call) if call.name in ("[", "test") and not command.negated else None
+        else:
+            self.calls.append(call)
+            items = expansion.arguments(command.words)
+            printers = self._compound(command, shell, call.stdin, items)
+            self.outcome = _finds_file(items, call) if command.kind == "test" and not command.negated else None
+        if not call.captured:
+            return printers
+        for printer in printers:
+            printer.captured = True
+        return []
+
+    def _assign(self, words: list[Word], expansion: Expansion) -> tuple[dict[str, str], list[str]]:
+        """Split off the leading assignments. With no program after them, they stay in the shell."""
+        shell = expansion.shell
+        exports = bool(words) and words[0][0].text == "export"
+        if len(words) > 1 and words[0][0].text in _DECLARERS and any(map(assigned_name, words)):
+            expansion.arguments([word for word in words if not assigned_name(word)])
+            words = [word for word in words if assigned_name(word)]
+        count = next((index for index, word in enumerate(words) if not assigned_name(word)), len(words))
+        env = shell.variables if count == len(words) else {}
+        for word in words[:count]:
+            name, _, start = word[0].text.partition("=")
+            adds, name = name.endswith("+"), name.removesuffix("+")
+            if word[-1].kind == "array":
+                kept = shell.arrays.get(name, [UNKNOWN]) if adds else []
+                shell.arrays[name] = kept + expansion.arguments(word[-1].words)
+                env[name] = UNKNOWN
+            else:
+                kept_text = [Part("variable", name)] if adds else []
+                env[name] = expansion.text([*kept_text, Part("text", start), *word[1:]])
+            if exports:
+                shell.exported = shell.exported | {name: env[name]}
+        expansion.used, expansion.quoted_calls = [], []
+        return ({}, []) if count == len(words) else (env, expansion.arguments(words[count:]))
+
+    def _redirect(self, command: Command, call: Call, expansion: Expansion) -> None:
+        for redirect in command.redirects:
+            operator = redirect.operator
+            if operator.startswith("<<"):
+                call.stdin = Input(text=expansion.text(redirect.target) + "\n" * (operator == "<<<"))
+                continue
+            target = (expansion.arguments([redirect.target]) or [UNKNOWN])[0]
+            if operator == "<":
+                from_process = redirect.target[0].kind == "process"
+                call.stdin = Input(calls=expansion.quoted_calls[:]) if from_process else Input(path=target)
+            elif operator != "<&" and not (operator == ">&" and (target.isdecimal() or target == "-")):
+                call.writes.append((target, operator in (">>", "&>>", "<>")))
+                if redirect.descriptor in ("", "1") and target not in ("/dev/stdout", "/dev/stderr", "/dev/tty"):
+                    call.captured = True
+                    self.written[os.path.normpath(call.path(target))] = call
+
+    def _compound(self, command: Command, shell: Shell, stdin: Input, items: list[str]) -> list[Call]:
+        if command.kind == "function":
+            self.functions[command.name] = command.bodies[0]
+            return []
+        if command.kind == "subshell":
+            shell = shell.fork()
+        name, rounds = command.name, items if command.kind == "for" else [""]
+        if command.kind == "while":
+            name, rounds = self._lines_read(command.bodies[0], stdin)
+        printers = []
+        for item in rounds if 0 < len(rounds) <= _MAX_ROUNDS else [UNKNOWN] * bool(rounds):
+            for index, body in enumerate(command.bodies):
+                if index == 1 and not command.words and self.outcome is False:
+                    continue  # the `then` of `if [ ! -f existing ]`
+                before = dict(shell.variables) if command.kind == "branch" else {}
+                if name:
+                    shell.variables[name] = item
+                printers += self.script(body, shell, stdin)
+                # Which branch runs is not known, so neither is a variable that two of them set.
+                changed = [key for key, value in before.items() if shell.variables.get(key) != value]
+                shell.variables.update(dict.fromkeys(changed, UNKNOWN))
+        return printers
+
+    def _lines_read(self, condition: Script, stdin: Input) -> tuple[str, list[str]]:
+        """The variable and the lines of `while read NAME`."""
+        words = [word[0].text for word in condition[0][0][0].words] if condition else []
+        if "read" not in words or sum(word.isidentifier() for word in words) != 2:
+            return "", [""]
+        from aios_hooks.guard.shell.output import input_text
+
+        return words[-1], input_text(stdin, self.probe).splitlines()
+
+    def _start(self, call: Call, program: str, shell: Shell) -> list[Call]:
+        self.calls.append(call)
+        for printer in call.stdin.calls:
+            printer.reader = call
+        if program in self.functions:
+            outer = dict(shell.arrays)
+            shell.arrays["@"] = call.args
+            printers = self.script(self.functions[program], shell, call.stdin)
+            shell.arrays = outer
+            return printers
+        if call.name == "eval":
+            return self.text(" ".join(call.args), shell, call.stdin)
+        if self.written and (author := self.written.pop(os.path.normpath(call.path(program)), None)):
+            return self._run_written(author, call, shell)
+        self._builtin(call, shell)
+        return self._unwrap(call, shell) if call.name in _WRAPPERS else [call]
+
+    def _run_written(self, author: Call, call: Call, shell: Shell) -> list[Call]:
+        from aios_hooks.guard.shell.output import output_of
+
+        script = output_of(author)
+        if script.startswith("#!") and "sh" not in script.partition("\n")[0]:
+            return [call]
+        child = shell.fork()
+        child.arrays["@"] = call.args
+        return self.text(script, child, call.stdin)
+
+    def _unwrap(self, call: Call, shell: Shell) -> list[Call]:
+        from aios_hooks.guard.shell.wrappers import unwrap
+
+        self.descend()
+        printers = []
+        inners = unwrap(call, self.probe)
+        for inner in inners:
+            child = shell.fork() if inner.place == shell.place else Shell(inner.cwd, {}, inner.place)
+            child = shell if call.name in ("command", "builtin", "time") else child
+            child.cwd = inner.cwd
+            if inner.script is None:
+                wrapped = Call(inner.argv, inner.cwd, inner.place, inner.stdin)
+                wrapped.env, wrapped.used = inner.env, call.used
+                wrapped.quoted_calls = call.quoted_calls + (call.stdin.calls if call.name == "xargs" else [])
+                printers += self._start(wrapped, "" if call.name == "command" else "".join(inner.argv[:1]), child)
+            else:
+                child.variables.update(inner.env)
+                child.exported = inner.env
+                child.arrays["@"] = inner.argv
+                printers += self.text(inner.script, child, inner.stdin)
+        self.depth -= 1
+        return printers if inners else [call]
+
+    def _builtin(self, call: Call, shell: Shell) -> None:
+        operands = [arg for arg in call.args if arg == "-" or not arg.startswith("-")]
+        if call.name in ("cd", "pushd", "popd"):
+            target = operands[0] if operands else shell.variables.get("HOME", UNKNOWN)
+            self._change_folder(call, shell, "-" if call.name == "popd" else target)
+        elif call.name == "trap":
+            self.traps += operands[:1]
+        elif call.name == "unset":
+            shell.variables.update(dict.fromkeys(operands, ""))
+            shell.exported = shell.exported | dict.fromkeys(operands, "")
+        elif call.name == "read":
+            shell.variables.update(dict.fromkeys(operands, UNKNOWN))
+        elif call.name == "shift":
+            shell.arrays["@"] = [UNKNOWN] if operands else shell.arrays.get("@", [UNKNOWN])[1:]
+        elif call.name == "set" and call.args[:1] == ["--"]:
+            shell.arrays["@"] = call.args[1:]
+        elif call.name == "set":
+            shell.exits_on_error |= any(arg.startswith("-") and "e" in arg for arg in call.args)
+
+    def _change_folder(self, call: Call, shell: Shell, target: str) -> None:
+        folder = shell.variables.get("OLDPWD", UNKNOWN) if target == "-" else call.path(target)
+        shell.variables["OLDPWD"] = shell.cwd
+        shell.stray_cwd = ""
+        if UNKNOWN not in folder:
+            folder = os.path.normpath(folder)
+            name = os.path.basename(folder)
+            missing = shell.place == HERE and not os.path.isdir(folder)
+            # An earlier step may make the folder, but a clone fails too often to be counted on.
+            makers = [earlier for earlier in self.calls[-50:-1] if "clone" not in earlier.args]
+            if missing and not any(name in earlier.line() or earlier.name == "mktemp" for earlier in makers):
+                shell.stray_cwd = shell.cwd
+        shell.cwd = folder
+
+
+def _finds_file(words: list[str], call: Call) -> bool | None:
+    """The outcome of `[ -f PATH ]` for a file that is there. A missing one may yet be made by an earlier step."""
+    negated = words[:1] == ["!"]
+    words = [word for word in words[negated:] if word != "]"]
+    is_test = len(words) == 2 and words[0] in ("-e", "-f") and call.place == HERE
+    return not negated if is_test and os.path.isfile(call.path(words[1])) else None

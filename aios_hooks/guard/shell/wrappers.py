@@ -1,0 +1,196 @@
+"""Programs that run another program: sudo, xargs, `sh -c`, ssh, `docker exec` and their kin."""
+
+from aios_hooks.guard.shell.call import REMOTE, THROWAWAY, UNKNOWN, Call, Input
+from aios_hooks.guard.shell.options import Options
+from aios_hooks.guard.shell.output import input_text
+from aios_hooks.guard.shell.syntax import is_name
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from aios_hooks.guard.shell.output import Probe
+
+SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "ash", "fish")
+# The options that take a value, and how many operands come before the program.
+_PREFIXES = {
+    "sudo": ("-u -g -h -p -C -D -R -T -U --user --group --chdir", 0),
+    "doas": ("-u -C", 0),
+    "env": ("-u -C -S --unset --chdir --split-string", 0),
+    "timeout": ("-k -s --kill-after --signal", 1),
+    "gtimeout": ("-k -s --kill-after --signal", 1),
+    "nice": ("-n --adjustment", 0),
+    "ionice": ("-c -n", 0),
+    "stdbuf": ("-i -o -e", 0),
+    "time": ("-f -o", 0),
+    "exec": ("-a", 0),
+    "flock": ("-w -E --timeout", 1),
+    "taskset": ("", 1),
+    "strace": ("-o -e -p -s", 0),
+    "npx": ("-p --package", 0),
+    "uvx": ("--from --with -p --python", 0),
+    "dotenv": ("-e -f -v --file", 0),
+    "env-cmd": ("-e -f", 0),
+}
+_BARE_PREFIXES = "nohup command builtin setsid chronic caffeinate busybox unbuffer noglob bunx pnpx cross-env xvfb-run"
+_PREFIXES.update(dict.fromkeys(_BARE_PREFIXES.split(), ("", 0)))
+_RUNNER_OPTIONS = (
+    "-p -n -w -e -C -F -a --python --with --project --directory --group --extra --package --env-file --name --filter "
+    "--workspace --prefix --dir --cwd --config --app --service --environment"
+)
+_CONTAINER_OPTIONS = (
+    "-e -u -w -v -p -f -c -n -H -l -m --env --env-file --user --workdir --volume --mount --name --network --publish "
+    "--entrypoint --platform --file --project-name --project-directory --profile --context --host --index --label"
+)
+
+
+class Inner:
+    """What a wrapper runs: `script` if it goes through a shell, with `argv` as its parameters, or else `argv`."""
+
+    __slots__ = ("argv", "cwd", "env", "place", "script", "stdin")
+
+    def __init__(self, call: Call, argv: list[str], script: str | None = None) -> None:
+        self.argv = argv
+        self.script = script
+        self.cwd, self.place, self.stdin, self.env = call.cwd, call.place, call.stdin, dict(call.env)
+
+    def away(self, place: str = REMOTE) -> "Inner":
+        self.cwd, self.place = UNKNOWN, place
+        return self
+
+
+def unwrap(call: Call, probe: "Probe | None") -> list[Inner]:
+    name, args = call.name, call.args
+    if name in _PREFIXES:
+        return _prefixed(call)
+    if name in SHELLS:
+        options = Options(args, "-o -O --rcfile", leading=True)
+        if options.has("-n"):
+            return []
+        if options.has("-c"):
+            return [Inner(call, options.operands[2:], script) for script in options.operands[:1]]
+        if options.operands and options.operands != ["-"] and not options.has("-s"):
+            return [Inner(call, options.operands)]
+        inner = Inner(call, options.operands, input_text(call.stdin, probe))
+        inner.stdin = Input()
+        return [inner]
+    if name in ("su", "runuser", "script", "nix-shell"):
+        return [Inner(call, [], script) for script in Options(args, "-c --command --run").values("-c --command --run")]
+    if name == "watch":
+        return [Inner(call, [], " ".join(Options(args, "-n --interval", leading=True).operands))]
+    if name in ("xargs", "parallel"):
+        return _xargs(call, probe) if args else []
+    if name in ("fd", "fdfind"):
+        at = next((index for index, arg in enumerate(args) if arg in ("-x", "-X", "--exec", "--exec-batch")), len(args))
+        argv = [arg for arg in args[at + 1 :] if arg not in ("{}", ";")]
+        endings = ["." + ending for ending in Options(args[:at], "-e --extension").values("-e --extension")]
+        return [Inner(call, [*argv, *(UNKNOWN + ending for ending in endings or [""])])] if argv else []
+    if name == "find":
+        return _find(call, probe)
+    if name == "ssh":
+        valued = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
+        command = Options(Options(args, valued, leading=True).operands[1:], valued, leading=True).operands
+        return [(Inner(call, [], " ".join(command)) if command else Inner(call, ["sh"])).away()]
+    if name in ("docker", "podman", "nerdctl", "docker-compose", "podman-compose"):
+        return _container(call)
+    if name in ("kubectl", "oc"):
+        runs = "--" in args and ("exec" in args or "run" in args)
+        return [Inner(call, args[args.index("--") + 1 :]).away()] if runs else []
+    if name in ("fly", "flyctl", "gcloud", "vagrant"):
+        scripts = Options(args, "-C -c --command").values("-C -c --command") if "ssh" in args else []
+        return [Inner(call, [], script).away() for script in scripts]
+    return _runner(call)
+
+
+def _prefixed(call: Call) -> list[Inner]:
+    valued, skipped = _PREFIXES[call.name]
+    options = Options(call.args, valued, leading=True)
+    argv = options.operands[skipped:]
+    if call.name == "command" and options.has("-v -V"):
+        return []
+    if call.name == "flock" and argv[:1] == ["-c"]:
+        return [Inner(call, [], " ".join(argv[1:]))]
+    if call.name == "env" and options.has("-S --split-string"):
+        return [Inner(call, [], " ".join([options.value("-S --split-string"), *argv]))]
+    inner = Inner(call, argv)
+    if call.name == "env":
+        cleared = ["HOME", "PATH"] if options.has("-i --ignore-environment") else options.values("-u --unset")
+        inner.env.update(dict.fromkeys(cleared, ""))
+    while argv and (argv[0] in ("--", "run") or ("=" in argv[0] and is_name(argv[0].partition("=")[0]))):
+        name, _, value = argv.pop(0).partition("=")
+        inner.env[name] = value
+    if call.name in ("npx", "bunx", "pnpx", "uvx") and argv:
+        argv[0] = argv[0][:1] + argv[0][1:].partition("@")[0]
+    if folder := options.value({"env": "-C --chdir", "sudo": "-D --chdir"}.get(call.name, "")):
+        inner.cwd = call.path(folder)
+    return [inner] if argv else []
+
+
+def _runner(call: Call) -> list[Inner]:
+    """`uv run`, `bundle exec`, `pnpm prisma` and the like."""
+    operands = Options(call.args, _RUNNER_OPTIONS, leading=True).operands
+    if operands[:1] == ["workspace"]:
+        operands = operands[2:]
+    if not operands or (call.name, operands[0]) == ("npm", "run"):
+        return []
+    if operands[0] in ("run", "exec", "dlx", "x"):
+        argv = Options(operands[1:], _RUNNER_OPTIONS, leading=True).operands
+        if call.name in ("direnv", "aws-vault", "mise"):
+            argv = operands[operands.index("--") + 1 :] if "--" in operands else argv[1:]
+        if call.name == "heroku":
+            return [Inner(call, [], " ".join(argv)).away()]
+        return [Inner(call, argv)] if argv else []
+    # These run any installed tool by name. Their own `rm` removes a package.
+    is_tool = call.name in ("pnpm", "yarn", "bun") and operands[0] not in ("rm", "unlink", "install", "env", "set")
+    return [Inner(call, operands)] if is_tool else []
+
+
+def _container(call: Call) -> list[Inner]:
+    operands, composed = ["compose", *call.args], call.name.endswith("compose")
+    for _ in range(2):
+        if operands[:1] in (["compose"], ["container"]):
+            operands = Options(operands[1:], _CONTAINER_OPTIONS, leading=True).operands
+            composed |= operands[:1] == ["compose"]
+    if operands[:1] not in (["exec"], ["run"]):
+        return []
+    options = Options(operands[1:], _CONTAINER_OPTIONS, leading=True)
+    fresh = operands[0] == "run" and not composed and not options.has("-v --volume --mount --volumes-from")
+    argv = options.values("--entrypoint") + options.operands[1:]
+    return [Inner(call, argv).away(THROWAWAY if fresh else REMOTE)] if argv else []
+
+
+def _xargs(call: Call, probe: "Probe | None") -> list[Inner]:
+    options = Options(call.args, "-I -J -n -P -L -s -d -E -a -j --max-args --max-procs --delimiter", leading=True)
+    argv = options.operands or ["echo"]
+    marker = options.value("-I -J --replace") or ("{}" if options.has("-i --replace") or "{}" in argv else "")
+    if ":::" in argv:
+        argv, items = argv[: argv.index(":::")], argv[argv.index(":::") + 1 :]
+    else:
+        text = UNKNOWN if options.has("-a") else input_text(call.stdin, probe)
+        by_line = marker or options.has("-0 --null -d --delimiter")
+        items = [line.strip() for line in text.splitlines() if line.strip()] if by_line else text.split()
+    return _for_each(call, argv, marker, items) if marker else _for_each(call, [*argv, "{}"], "{}", items)
+
+
+def _find(call: Call, probe: "Probe | None") -> list[Inner]:
+    if not any(arg.startswith(("-exec", "-ok", "-delete")) for arg in call.args):
+        return []
+    from aios_hooks.guard.shell.find import Find
+    from aios_hooks.guard.shell.output import output_of
+
+    items = output_of(call, probe).splitlines()
+    return [inner for argv in Find(call.args).commands for inner in _for_each(call, argv, "{}", items)]
+
+
+def _for_each(call: Call, argv: list[str], marker: str, items: list[str]) -> list[Inner]:
+    if not items:
+        return []
+    if argv[-1:] == [marker] and not any(marker in arg for arg in argv[:-1]):
+        inners = [Inner(call, argv[:-1] + items)]
+    else:
+        inners = [Inner(call, [arg.replace(marker, item) for arg in argv]) for item in _at_most(items)]
+    for inner in inners:
+        inner.stdin = Input()
+    return inners
+
+
+def _at_most(items: list[str]) -> list[str]:
+    return items if len(items) <= 200 else [UNKNOWN]

@@ -1,0 +1,59 @@
+"""The write-guard's way in: whether a change touches the vault, or the files that keep AIOS running."""
+
+import os
+
+from aios_hooks import machine
+from aios_hooks.guard.changes import CREATE, DELETE, MOVE, Change
+from aios_hooks.guard.scene import is_within
+from aios_hooks.guard.verdict import ASK, DENY, Verdict
+from aios_hooks.vault.vault import Vault
+
+_CLIENT_FILES = {
+    ".claude": ("settings.json", "settings.local.json"),
+    ".codex": ("hooks.json", "config.toml"),
+    ".gemini": ("settings.json",),
+}
+_SWITCHES = ("disableAllHooks", "AIOS_", "hooksConfig")
+
+
+def check_write(change: Change, vault: Vault) -> Verdict | None:
+    """`change.path` is resolved. Letter case is ignored, as it is on macOS."""
+    path, root = change.path.casefold(), vault.root.casefold()
+    takes_tree = change.tree and change.action in (DELETE, MOVE)
+    if is_within(path, root):
+        from aios_hooks.guard.vault_writes import check_in_vault
+
+        return check_in_vault(change, vault)
+    if takes_tree and is_within(root, path):
+        return Verdict(DENY, "vault", f"{change.path} holds the vault, {vault.root}.", "aios status")
+    if change.action == CREATE and not change.other:
+        return None
+    if "aios" in path or takes_tree:
+        folders = map(os.path.realpath, (machine.install_dir(), machine.config_dir(), machine.state_dir()))
+        own = [folder.casefold() for folder in (*folders, f"{os.path.realpath(machine.home())}/.local/bin/aios")]
+        if any(
+            is_within(path, each) or (takes_tree and is_within(each, path) and os.path.lexists(each)) for each in own
+        ):
+            return Verdict(ASK, "aios", f"This changes AIOS's own installation, at {change.path}.", "aios doctor")
+    if _changes_hooks(change):
+        return Verdict(
+            ASK, "aios", f"{change.path} decides whether AIOS's hooks run, the guard among them.", "aios doctor"
+        )
+    return None
+
+
+def _changes_hooks(change: Change) -> bool:
+    folder, name = os.path.split(change.path)
+    if name in _CLIENT_FILES and change.tree:
+        return any(_holds_entries(f"{change.path}/{file}") for file in _CLIENT_FILES[name])
+    if name not in _CLIENT_FILES.get(os.path.basename(folder), ()):
+        return False
+    return any(switch in change.text for switch in _SWITCHES) or _holds_entries(change.path)
+
+
+def _holds_entries(path: str) -> bool:
+    try:
+        with open(path, "rb") as file:
+            return b"/aios/hook" in file.read(1 << 20)
+    except (OSError, ValueError):
+        return False

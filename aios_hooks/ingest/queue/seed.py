@@ -1,0 +1,30 @@
+"""A new project's first memory, from its latest commits."""
+
+import re
+
+from aios_hooks.capture.excerpts import commit_entries
+from aios_hooks.formats.clock import instant
+from aios_hooks.formats.digest import Turn
+from aios_hooks.gateway.store.transaction import Transaction
+from aios_hooks.ingest.queue.apply import Ingested, absorb
+from aios_hooks.repo.activity import Commit
+from aios_hooks.repo.checkout import checkout_at
+from aios_hooks.repo.git import git
+from aios_hooks.vault.layout import Project
+
+_COMMITS = 50
+
+
+def seed(transaction: Transaction, project: Project) -> int:
+    """Returns the number of commits read."""
+    if not checkout_at(project.checkout):
+        return 0
+    options = ("-z", "--no-merges", f"-n{_COMMITS}", "--format=%at%x1f%h%x1f%s%x1f%b")
+    screen = transaction.screen(project.scope)
+    turns = []
+    for row in reversed((git(project.checkout, "log", *options, "HEAD", "--", timeout=30) or "").split("\0")):
+        if re.match(r"\d+\x1f", row):
+            seconds, sha, subject, body = row.split("\x1f", 3)
+            turns.append(Turn(sha, instant(int(seconds)), "", commit_entries(screen, [Commit(sha, subject, body)])))
+    absorb(transaction, project, [[turn] for turn in turns], Ingested(project.key))
+    return len(turns)

@@ -1,0 +1,68 @@
+"""The upkeep that is overdue, in one line."""
+
+from aios_hooks import machine
+from aios_hooks.anchors.stale import last_seen_stale
+from aios_hooks.formats.clock import days_since
+from aios_hooks.formats.text import count
+from aios_hooks.vault.layout import Project
+from aios_hooks.vault.vault import Vault
+
+_QUEUE_DAYS = 2
+_REVIEW_DAYS = 7
+
+
+def overdue_line(vault: Vault, project: Project, notes: dict[str, str]) -> str:
+    """Empty when nothing is. `notes` has the text of each note of facts, by path."""
+    parts = []
+    if (days := max(_ages(vault, project.queue)[:1], default=0)) >= _QUEUE_DAYS:
+        parts.append(f"the oldest digest has waited {days} days (/aios-ingest)")
+    if unread := _unread_sources(vault, project.scope):
+        parts.append(count(unread, "unread source"))
+    if (days := min(_ages(vault, f"AIOS/Wiki/{project.scope}/Reviews"), default=0)) > _REVIEW_DAYS:
+        parts.append(f"{days} days since the weekly review")
+    stale = {project.note: last_seen_stale(vault, project)}
+    if waiting := sum(_to_review(text, stale.get(path, {})) for path, text in notes.items()):
+        parts.append(f"{count(waiting, 'fact')} to review (aios review)")
+    return f"Overdue in AIOS, for the user to decide on: {'; '.join(parts)}." if parts else ""
+
+
+def _to_review(note: str, stale: dict[str, list[str]]) -> int:
+    """The proposed, the disputed and the stale. Only the lines that could be so are parsed."""
+    corrected: dict[str, list[str]] = {}
+    for line in _lines_with(note, " replaces="):
+        corrected.setdefault(line.rpartition(" replaces=")[2].partition(" ")[0], []).append(line)
+    lines = _lines_with(note, " status=proposed ") + [x for each in corrected.values() if len(each) > 1 for x in each]
+    if stale:
+        lines += [line for line in note.split("\n") if line.rpartition("^")[2].rstrip() in stale]
+    if not lines:
+        return 0
+    from aios_hooks.formats.fact import parse_fact
+    from aios_hooks.vault.facts import disputed_ids
+
+    facts = [parse_fact(line.lstrip("-*+ \t"), "fact", "") for line in lines]
+    waiting = {x.id for x in facts if x.status == "proposed" or (not x.retired and stale.get(x.id) == x.anchor_tokens)}
+    return len(waiting | disputed_ids(facts))
+
+
+def _lines_with(text: str, mark: str) -> list[str]:
+    lines, at = [], text.find(mark)
+    while at >= 0:
+        end = text.find("\n", at) % (len(text) + 1)
+        lines.append(text[text.rfind("\n", 0, at) + 1 : end])
+        at = text.find(mark, end)
+    return lines
+
+
+def _ages(vault: Vault, folder: str) -> list[int]:
+    """In days, of the first and the last of the folder's notes that are named for a date."""
+    names = machine.names_in(vault.path(folder))
+    dated = [name for name in names if name[:4].isdigit() and name[4:8:3] == "--" and name.endswith(".md")]
+    return [days_since(name) for name in dated[:1] + dated[-1:]]
+
+
+def _unread_sources(vault: Vault, scope: str) -> int:
+    if not vault.exists(f"AIOS/Sources/{scope}"):
+        return 0
+    from aios_hooks.vault.sources import unread_count
+
+    return unread_count(vault, scope)

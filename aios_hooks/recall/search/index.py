@@ -1,0 +1,231 @@
+"""Keeping a scope's index in step with its notes. It is derived, so whatever is wrong with it, it is built again."""
+
+import fcntl
+import os
+import sqlite3
+import time
+from collections.abc import Callable
+
+from aios_hooks import machine
+from aios_hooks.errors import AiosError
+from aios_hooks.formats import fastjson
+from aios_hooks.formats.clock import is_settled
+from aios_hooks.formats.text import encoding_of
+from aios_hooks.recall.search.index_file import (
+    FIRST_NOTE_ROW,
+    NOTE_AREAS,
+    SCHEMA,
+    SUFFIXES,
+    index_folder,
+    index_path,
+    stamp_of,
+)
+from aios_hooks.vault import layout
+from aios_hooks.vault.vault import Vault
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypeVar
+
+    Answer = TypeVar("Answer")
+
+_AREAS = tuple(area for area in layout.SCOPED_AREAS if area != "Log")
+_NOTES_A_COMMIT = 2000  # a build that is cut short goes on from its last commit
+_UNSETTLED = 0
+
+
+def with_index(
+    vault: Vault, scope: str, ask: "Callable[[sqlite3.Connection], Answer]", problems: list[str]
+) -> "Answer":
+    """Bring the index up to date, and `ask` it. Notes that cannot be read are named in `problems`."""
+    try:
+        with _Lock(vault, scope):
+            if not os.path.isfile(index_path(vault, scope)):
+                _discard(vault, scope)
+            try:
+                return _answer(vault, scope, index_path(vault, scope), ask, problems)
+            except (sqlite3.Error, ValueError, LookupError, TypeError, AttributeError):  # damage takes many forms
+                _discard(vault, scope)
+                return _answer(vault, scope, index_path(vault, scope), ask, problems)
+    except (OSError, sqlite3.OperationalError):  # a full or read-only disk only makes it slower
+        return _answer(vault, scope, ":memory:", ask, problems)
+
+
+def with_own_index(
+    vault: Vault,
+    scope: str,
+    allowed: Callable[[str], bool],
+    ask: "Callable[[sqlite3.Connection], Answer]",
+    problems: list[str],
+) -> "Answer":
+    """`ask` a throwaway index of the allowed notes alone. In the scope's, a word's weight would tell of the others."""
+    database = sqlite3.connect(":memory:")
+    try:
+        database.executescript(SCHEMA)
+        stamps = {path: stamp for path, stamp in _sweep(vault, scope, problems).items() if allowed(path)}
+        _update(vault, database, stamps, problems)
+        return ask(database)
+    finally:
+        database.close()
+
+
+def refresh_index(vault: Vault, scope: str, problems: list[str] | None = None) -> int:
+    """Returns the number of notes in the index."""
+    return with_index(vault, scope, _count_notes, [] if problems is None else problems)
+
+
+def rebuild_index(vault: Vault, problems: list[str] | None = None) -> int:
+    """Delete every index, build each scope's from nothing, and return the number of notes in them."""
+    for scope in machine.names_in(f"{vault.state}/index"):
+        with _Lock(vault, scope):
+            _discard(vault, scope)
+    return sum(refresh_index(vault, scope.name, problems) for scope in vault.scopes)
+
+
+def index_fingerprint(vault: Vault, scope: str) -> str:
+    """A hash of the index's content, which is the same for the same notes however the index came to hold them."""
+    import hashlib
+
+    def fingerprint(database: sqlite3.Connection) -> str:
+        digest = hashlib.sha256()
+        columns = "path, place, status, label, terms, text, day, fact"
+        for row in database.execute(f"SELECT {columns} FROM parts JOIN words ON words.rowid = id ORDER BY path, place"):
+            digest.update(fastjson.dumps(row).encode())
+        return digest.hexdigest()
+
+    return with_index(vault, scope, fingerprint, [])
+
+
+class _Lock:
+    """One process or thread at a time, so that none deletes an index that another is building."""
+
+    def __init__(self, vault: Vault, scope: str) -> None:
+        self._folder = index_folder(vault, scope)
+
+    def __enter__(self) -> None:
+        self._file = open(machine.open_state(f"{self._folder}/.lock", os.O_WRONLY), "wb")
+        os.chmod(self._folder, 0o700)
+        fcntl.flock(self._file, fcntl.LOCK_EX)
+
+    def __exit__(self, *_: object) -> None:
+        self._file.close()
+
+
+def _discard(vault: Vault, scope: str) -> None:
+    folder = index_folder(vault, scope)
+    for name in machine.names_in(folder):
+        machine.remove(f"{folder}/{name}")
+
+
+def _count_notes(database: sqlite3.Connection) -> int:
+    return int(database.execute("SELECT count(*) FROM notes").fetchone()[0])
+
+
+def _answer(
+    vault: Vault, scope: str, file: str, ask: "Callable[[sqlite3.Connection], Answer]", problems: list[str]
+) -> "Answer":
+    database = sqlite3.connect(file, timeout=30)
+    try:
+        database.executescript(f"PRAGMA secure_delete = ON; BEGIN; {SCHEMA} COMMIT;")
+        _update(vault, database, _sweep(vault, scope, problems), problems)
+        return ask(database)
+    finally:
+        database.close()
+
+
+def _sweep(vault: Vault, scope: str, problems: list[str]) -> dict[str, int]:
+    """Each note's stamp. No symlink is followed."""
+    stamps: dict[str, int] = {}
+    folders = [f"AIOS/{area}/{scope}" for area in _AREAS]
+    folders = [folder for folder in folders if vault.is_direct(folder)]
+    while folders:
+        folder = folders.pop()
+        try:
+            descriptor = os.open(vault.path(folder), os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+            try:
+                folders += _sweep_folder(descriptor, folder, stamps)
+            finally:
+                os.close(descriptor)
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except OSError as error:
+            problems.append(f"{folder} cannot be read: {error.strerror}.")
+    return stamps
+
+
+def _sweep_folder(descriptor: int, folder: str, stamps: dict[str, int]) -> list[str]:
+    """Returns its subfolders."""
+    subfolders = []
+    now = time.time_ns()
+    for entry in os.scandir(descriptor):
+        name = entry.name
+        if name[0] == ".":
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            subfolders.append(f"{folder}/{name}")
+        elif name.lower().endswith(SUFFIXES) and entry.is_file(follow_symlinks=False):
+            try:
+                status = entry.stat(follow_symlinks=False)
+            except FileNotFoundError:
+                continue
+            stamps[f"{folder}/{name}"] = stamp_of(status) if is_settled(status.st_ctime_ns, now) else _UNSETTLED
+    return subfolders
+
+
+def _update(vault: Vault, database: sqlite3.Connection, stamps: dict[str, int], problems: list[str]) -> None:
+    known = dict(database.execute("SELECT path, stamp FROM notes"))
+    changed = [path for path, stamp in stamps.items() if stamp != known.get(path) or stamp == _UNSETTLED]
+    for number, path in enumerate(sorted([*changed, *(known.keys() - stamps.keys())]), 1):
+        if path in stamps and (text := _read(vault, path, problems)) is not None:
+            _replace_parts(database, path, text)
+            database.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", (path, stamps[path]))
+        elif path in known:
+            database.execute("DELETE FROM words WHERE rowid IN (SELECT id FROM parts WHERE path = ?)", (path,))
+            database.execute("DELETE FROM parts WHERE path = ?", (path,))
+            database.execute("DELETE FROM notes WHERE path = ?", (path,))
+        if number % _NOTES_A_COMMIT == 0:
+            database.commit()
+    database.commit()
+
+
+def _read(vault: Vault, path: str, problems: list[str]) -> str | None:
+    from aios_hooks.redact.redactor import redact
+
+    if (shown := redact(path.encode("utf-8", "replace").decode())) != path:
+        problems.append(f"{shown} is not searched: its name holds a secret, or is not UTF-8. Rename it.")
+        return None
+    try:
+        data = vault.read_bytes(path) or b""
+    except AiosError as error:
+        problems.append(str(error))
+        return None
+    return data.decode(encoding_of(data), "replace")
+
+
+def _replace_parts(database: sqlite3.Connection, path: str, text: str) -> None:
+    """A fact that is as it was keeps its row, so that adding one to a thousand costs little."""
+    from aios_hooks.recall.search.parts import parts_of
+
+    held = "SELECT id, status, text, fact FROM parts CROSS JOIN words ON words.rowid = id WHERE path = ?"
+    old = {row: tuple(content) for row, *content in database.execute(held, (path,))}
+    fact_rows = {content: row for row, content in old.items() if content[2]}
+    for place, part in enumerate(parts_of(text, path)):
+        status, shown, record = "current", "\n".join(part.blocks), ""
+        if fact := part.fact:
+            fields = [fact.id, fact.kind, fact.source, fact.date, fact.anchor_tokens, fact.attrs.get("by", "")]
+            status, record = fact.status, fastjson.dumps(fields)
+        if row := fact_rows.pop((status, shown, record), 0):
+            database.execute("UPDATE parts SET place = ? WHERE id = ?", (place, row))
+            del old[row]
+            continue
+        first = FIRST_NOTE_ROW if status == "current" and path.split("/")[1] in NOTE_AREAS else 0
+        last = database.execute("SELECT max(id) FROM parts WHERE id < ?", (first + FIRST_NOTE_ROW,)).fetchone()[0]
+        row = max(last or 0, first) + 1
+        database.execute("INSERT INTO parts VALUES (?, ?, ?, ?)", (row, path, place, status))
+        database.execute(
+            "INSERT INTO words (rowid, label, terms, text, day, fact) VALUES (?, ?, ?, ?, ?, ?)",
+            (row, part.label_terms, part.block_terms, shown, part.day, record),
+        )
+    for row in old:
+        database.execute("DELETE FROM words WHERE rowid = ?", (row,))
+        database.execute("DELETE FROM parts WHERE id = ?", (row,))

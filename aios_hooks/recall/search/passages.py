@@ -1,0 +1,130 @@
+"""Search: the passages of one scope's notes that answer a query, best first."""
+
+import sqlite3
+
+from aios_hooks.errors import AiosError
+from aios_hooks.recall.search.index import with_index, with_own_index
+from aios_hooks.recall.search.query import Query
+from aios_hooks.recall.search.ranking import Hit, candidates, rank, stored_fact, term_weights
+from aios_hooks.recall.show.labels import check_facts
+from aios_hooks.recall.show.listing import fact_record
+from aios_hooks.vault.layout import Project
+from aios_hooks.vault.vault import Vault
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import Any
+
+    from aios_hooks.words.echoes import Echoes
+
+_RECORDS = ("AIOS/Queue/", "AIOS/Archive/", "AIOS/Projects/")
+
+
+def search(
+    vault: Vault,
+    project: Project,
+    query: str,
+    limit: int = 10,
+    *,
+    everything: bool = False,
+    only: "Iterable[str] | None" = None,
+    problems: list[str] | None = None,
+) -> "list[dict[str, Any]]":
+    """Each has `path`, `text` and `score`, and a fact has the keys of `fact_record` too. A source that has been
+    corrected has `corrections`, a list of such records.
+
+    All of the project's scope is searched, or `only` the given notes and folders in it. `everything` takes in facts
+    that are not current. Notes that cannot be read are passed over, and named in `problems`.
+    """
+    asked = Query(query)
+    allowed = None if only is None else _within(list(only))
+    if not asked.terms or limit < 1:
+        return []
+
+    def ask(database: sqlite3.Connection) -> list[Hit]:
+        if not (weights := term_weights(database, asked)):
+            return []
+        hits = candidates(database, list(weights), limit, everything=everything)
+        if not everything and not all(hit.fact for hit in hits) and (echoes := _echoes(database, hits)):
+            return _without_echoes(rank(hits, asked, weights), echoes, asked, weights, limit)
+        return rank(hits, asked, weights)[:limit]
+
+    problems = [] if problems is None else problems
+    if allowed:
+        hits = with_own_index(vault, project.scope, allowed, ask, problems)
+    else:
+        hits = with_index(vault, project.scope, ask, problems)
+    checks = _checks(vault, project, hits)
+    return [
+        {"path": hit.path, "text": hit.text, "score": hit.score}
+        | (fact_record(hit.fact, checks.get(hit.fact.id, "none")) if hit.fact else {})
+        | (_corrections(vault, hit.path, allowed, problems) if hit.path.startswith("AIOS/Sources/") else {})
+        for hit in hits
+    ]
+
+
+def _within(paths: list[str]) -> "Callable[[str], bool]":
+    notes, folders = set(paths), tuple(path.rstrip("/") + "/" for path in paths)
+    return lambda path: path in notes or path.startswith(folders)
+
+
+def _corrections(
+    vault: Vault, source: str, allowed: "Callable[[str], bool] | None", problems: list[str]
+) -> "dict[str, Any]":
+    from aios_hooks.redact.redactor import redact
+    from aios_hooks.vault.corrections import corrections_of
+
+    try:
+        facts = [fact for fact in corrections_of(vault, source) if vault.is_direct(fact.path)]
+    except AiosError as error:
+        problems.append(f"{source} may have corrections that are not shown: {error}")
+        return {}
+    records = [fact_record(x, "none") | {"text": redact(x.text)} for x in facts if not allowed or allowed(x.path)]
+    return {"corrections": records} if records else {}
+
+
+def _echoes(database: sqlite3.Connection, hits: list[Hit]) -> "Echoes | None":
+    rows = database.execute(
+        "SELECT terms, fact, text, path, status FROM parts CROSS JOIN words ON words.rowid = id "
+        "WHERE status != 'current'"
+    )
+    held = set("".join(line for hit in hits if not hit.fact for line in hit.terms).split())
+    # Most have too little in common with any hit to be worth a closer look.
+    claims = ((set(terms.split()), row) for terms, *row in rows)
+    retired = [stored_fact(*row) for terms, row in claims if 4 * len(terms & held) >= len(terms)]
+    if not retired:
+        return None
+    from aios_hooks.words.echoes import Echoes
+    from aios_hooks.words.terms import terms_of
+
+    def words_of_fact(fact_id: str) -> str:
+        found = "SELECT text FROM words WHERE label MATCH ? AND fact != ''"
+        return "".join(text for (text,) in database.execute(found, (f'"{terms_of(fact_id)}"',))) if fact_id else ""
+
+    return Echoes([(fact, words_of_fact(fact.attrs.get("by", ""))) for fact in retired])
+
+
+def _without_echoes(
+    hits: list[Hit], echoes: "Echoes", query: Query, weights: dict[str, float], limit: int
+) -> list[Hit]:
+    """Only what would be shown is examined. Once a block is taken out, another may be shown in its place."""
+    examined: set[Hit] = set()
+    while waiting := [hit for hit in hits[:limit] if not hit.fact and hit not in examined]:
+        examined.update(waiting)
+        for hit in waiting:
+            record = hit.path.startswith(_RECORDS)
+            kept = [at for at, block in enumerate(hit.blocks) if not echoes.found_in(block, record=record)]
+            hit.blocks, hit.terms = [hit.blocks[at] for at in kept], [hit.terms[at] for at in kept]
+        hits = rank([hit for hit in hits if hit.blocks], query, weights)
+    return hits[:limit]
+
+
+def _checks(vault: Vault, project: Project, hits: list[Hit]) -> dict[str, str]:
+    """Each fact is checked against its own project's code."""
+    facts = [hit.fact for hit in hits if hit.fact and hit.fact.anchor_tokens and hit.path.startswith("AIOS/Projects/")]
+    checks: dict[str, str] = {}
+    for path in {fact.path for fact in facts}:
+        owner = project if path == project.note else vault.project(project.scope, path.rpartition("/")[2][:-3])
+        checks.update(check_facts(vault, owner, [fact for fact in facts if fact.path == path]))
+    return checks

@@ -1,0 +1,39 @@
+"""A fact as a model sees it: its words, its id, and any reason to doubt it."""
+
+from aios_hooks.anchors.stale import note_checks
+from aios_hooks.formats.fact import Fact
+from aios_hooks.formats.hashing import short_hash
+from aios_hooks.recall.show.fence import inert
+from aios_hooks.vault.layout import Project
+from aios_hooks.vault.vault import Vault
+
+DOUBTS = {
+    "changed": "stale? its code has changed since",
+    "missing": "stale? its code is gone",
+    "moved": "its code has moved",
+    "unmerged": "learned on a branch that has not landed here",
+}
+
+
+def fact_line(fact: Fact, check: str = "none", *, disputed: bool = False) -> str:
+    remarks = [fact.id, fact.source]
+    if check in DOUBTS:
+        remarks.append(DOUBTS[check])
+    if disputed:
+        remarks.append("disputed: another correction disagrees")
+    return f"- {inert(fact.text)} [{', '.join(remarks)}]"
+
+
+def check_facts(vault: Vault, project: Project, facts: list[Fact], budget: float | None = None) -> dict[str, str]:
+    """Each anchored fact's check, by id. Left out are those not reached in `budget` seconds, and all with no code."""
+    anchored = {fact.id: fact.anchors for fact in facts if fact.anchor_tokens} if project.checkout else {}
+    if not anchored:
+        return {}
+    from aios_hooks.anchors.checks import check_anchors, worst
+
+    anchors = [anchor for each in anchored.values() for anchor in each]
+    checks = check_anchors(project.checkout, anchors, f"{vault.state}/checks/{short_hash(project.checkout)}", budget)
+    reached = {fact_id: [checks[x] for x in each if x in checks] for fact_id, each in anchored.items()}
+    states = {fact_id: worst(each) for fact_id, each in reached.items() if each}
+    note_checks(vault, project, facts, states)
+    return states

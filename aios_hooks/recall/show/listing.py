@@ -1,0 +1,33 @@
+"""Facts as plain values, the same for every front end."""
+
+from aios_hooks.formats.fact import Fact
+from aios_hooks.recall.show.labels import check_facts
+from aios_hooks.vault.facts import read_facts
+from aios_hooks.vault.layout import Project
+from aios_hooks.vault.vault import Vault
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def list_facts(vault: Vault, project: Project, *, everything: bool, problems: list[str]) -> "list[dict[str, Any]]":
+    """Each is checked against the code now, where this machine has the code."""
+    facts = read_facts(vault, project, everything=everything, problems=problems)
+    checks = check_each(vault, project, facts)
+    return [fact_record(fact, checks.get(fact.id, "none")) for fact in facts]
+
+
+def check_each(vault: Vault, project: Project, facts: list[Fact]) -> dict[str, str]:
+    """For a whole scope, each project's facts are checked against its own code."""
+    checks: dict[str, str] = {}
+    for each in [project] if project.name else vault.projects(project.scope):
+        checks.update(check_facts(vault, each, [fact for fact in facts if fact.path == each.note]))
+    return checks
+
+
+def fact_record(fact: Fact, check: str) -> "dict[str, Any]":
+    return {
+        "id": fact.id, "text": fact.text, "kind": fact.kind, "source": fact.source, "status": fact.status,
+        "check": check, "date": fact.date, "anchors": [anchor.label for anchor in fact.anchors], "path": fact.path,
+    }  # fmt: skip

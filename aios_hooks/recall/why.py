@@ -1,0 +1,86 @@
+"""Why a fact is in memory, and which facts need the user's verdict, as plain values."""
+
+from typing import Any
+
+from aios_hooks.anchors.checks import check_anchors, worst
+from aios_hooks.anchors.stale import STALE
+from aios_hooks.errors import AiosError
+from aios_hooks.formats.fact import Fact
+from aios_hooks.recall.show.listing import check_each, fact_record
+from aios_hooks.vault.facts import disputed_ids, read_facts
+from aios_hooks.vault.layout import Project, retired_note
+from aios_hooks.vault.log import events_of
+from aios_hooks.vault.vault import Vault
+
+
+def explain(vault: Vault, project: Project, fact_id: str) -> dict[str, Any]:
+    """`chain` holds the fact and all that it corrects or was corrected by, oldest first."""
+    facts = {fact.id: fact for fact in read_facts(vault, project, everything=True, problems=[])[::-1]}
+    if not (fact := facts.get(fact_id)):
+        raise AiosError(f"No fact in {project.key} has the id {fact_id[:40]!r}. `aios facts --all` lists the ids.")
+    events = events_of(vault, project.scope, {fact.id})[fact.id]
+    at_hand = project.checkout and fact.path in (project.note, retired_note(project.note))
+    checks = check_anchors(project.checkout, fact.anchors) if at_hand and fact.anchors else {}
+    return {
+        **fact_record(fact, worst(checks.values())),
+        "evidence": _evidence(fact, events),
+        "checks": [
+            {"anchor": x.label, "commit": x.commit, "check": "none", "detail": ""}
+            | ({"check": checks[x].state, "detail": checks[x].detail} if x in checks else {})
+            for x in fact.anchors
+        ],
+        "chain": [_brief_record(each) for each in _chain(fact, facts)],
+        "history": events,
+    }
+
+
+def to_review(vault: Vault, project: Project, problems: list[str]) -> list[dict[str, Any]]:
+    """`review` is proposed, disputed or stale; `against` has the facts that accepting this one would supersede."""
+    facts = [fact for fact in read_facts(vault, project, everything=True, problems=problems) if not fact.retired]
+    current = [fact for fact in facts if fact.status == "current"]
+    checks = check_each(vault, project, facts)
+    disputed = disputed_ids(facts)
+    waiting = [x for x in facts if x.status == "proposed" or x.id in disputed or checks.get(x.id) in STALE]
+    events = events_of(vault, project.scope, {fact.id for fact in waiting})
+    records = []
+    for fact in waiting:
+        corrects = fact.attrs.get("replaces", "")
+        against = [x for x in current if corrects and x is not fact and corrects in (x.id, x.attrs.get("replaces"))]
+        if fact.status == "proposed":
+            review, reason = "proposed", _detail(events[fact.id], "hold") or "it was proposed"
+        elif fact.id in disputed:
+            review, reason = "disputed", f"another correction of {corrects} disagrees"
+        else:
+            review, reason = "stale", f"its code is {checks[fact.id]}"
+        more = {"review": review, "reason": reason, "evidence": _evidence(fact, events[fact.id])}
+        records.append(
+            {**fact_record(fact, checks.get(fact.id, "none")), **more, "against": [_brief_record(x) for x in against]}
+        )
+    return records
+
+
+def _evidence(fact: Fact, events: list[dict[str, str]]) -> str:
+    unlogged = "none is in the log" if fact.date else "typed into the note by hand"
+    return _detail(events, "append", "correct", "propose") or unlogged
+
+
+def _detail(events: list[dict[str, str]], *actions: str) -> str:
+    return next((event["detail"] for event in reversed(events) if event["action"] in actions), "")
+
+
+def _chain(fact: Fact, facts: dict[str, Fact]) -> list[Fact]:
+    links = {(x.attrs["replaces"], x.id) for x in facts.values() if x.attrs.get("replaces") in facts}
+    links |= {(x.id, x.attrs["by"]) for x in facts.values() if x.attrs.get("by") in facts}
+    places, frontier = {fact.id: 0}, [fact.id]
+    while frontier:
+        at = frontier.pop()
+        for old, new in sorted(links):
+            for here, there, step in ((old, new, 1), (new, old, -1)):
+                if here == at and there not in places:
+                    places[there] = places[at] + step
+                    frontier.append(there)
+    return [facts[each] for each in sorted(places, key=lambda each: (places[each], facts[each].date))]
+
+
+def _brief_record(fact: Fact) -> dict[str, str]:
+    return {"id": fact.id, "text": fact.text, "source": fact.source, "status": fact.status, "date": fact.date}

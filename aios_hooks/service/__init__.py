@@ -1,0 +1,1 @@
+"""What MCP clients and Python scripts may read and write, held to their grants."""

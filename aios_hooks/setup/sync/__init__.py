@@ -1,1 +1,0 @@
-"""Keeping clones of a vault in step through a git remote. Private."""

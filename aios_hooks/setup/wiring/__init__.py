@@ -1,0 +1,1 @@
+"""Connecting a repo and a client to the vault, and disconnecting them."""

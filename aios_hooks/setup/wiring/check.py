@@ -1,0 +1,147 @@
+"""Testing a repo's wiring link by link, by running the registered hooks as the client would."""
+
+import json
+import os
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from aios_hooks.background import spawn
+from aios_hooks.capture.session import session_key
+from aios_hooks.clients import claude, codex, gemini
+from aios_hooks.clients.registry import adapter
+from aios_hooks.errors import AiosError
+from aios_hooks.setup.launcher import entry_command, launcher_path
+from aios_hooks.setup.wiring import json_splice
+from aios_hooks.setup.wiring.client_consent import withheld_consent
+from aios_hooks.setup.wiring.hook_entries import registered
+from aios_hooks.setup.wiring.repo_files import POINTERS, RepoFiles, read_text
+from aios_hooks.vault import digests
+from aios_hooks.vault.layout import Project
+from aios_hooks.vault.project_at import project_at
+from aios_hooks.vault.vault import Vault
+
+_REWIRE = "Run `aios wire` on the repo."
+
+
+@dataclass(frozen=True)
+class Link:
+    name: str
+    fault: str = ""  # what is wrong and how to fix it; empty when the link holds
+
+
+def check_wiring(vault: Vault, folder: str, client: str = "") -> list[Link]:
+    """With no client named, every one that the repo is wired to."""
+    if not (project := project_at(vault, folder)):
+        return [Link("row", f"{os.path.realpath(folder)} is not in repo-layers.tsv. {_REWIRE}")]
+    root = Path(
+        vault.project(project.scope, project.name).checkout
+        if Path(project.checkout, ".git").is_file()
+        else project.checkout
+    )
+    clients = [client] if client else list(RepoFiles(vault, str(root)).clients) or ["claude"]
+    links = [Link("row"), *(link for each in clients for link in _settings_links(vault, root, each))]
+    links += [Link(f"{each} consent", withheld_consent(each, root)) for each in clients if each != "claude"]
+    if "codex" in clients and project.checkout != str(root) and not Path(project.checkout, ".codex").is_dir():
+        links.append(Link("worktree", f"Codex runs no hooks here until {codex.SETTINGS} is committed on this branch."))
+    if "claude" in clients:
+        pointed = any("aios:begin" in (read_text(root / name) or "") for name in POINTERS)
+        links.append(
+            Link("pointer", "" if pointed else f"Neither of {' and '.join(POINTERS)} names the vault. {_REWIRE}")
+        )
+    if not os.access(launcher_path(), os.X_OK):
+        return [*links, Link("launcher", f"{launcher_path()} is missing or not executable. Run `aios init`.")]
+    runs = [link for each in clients for link in _run_hooks(vault, project, each)]
+    return [*links, Link("launcher"), *dict.fromkeys(runs)]  # each client's run ends with the same queue
+
+
+def _settings_links(vault: Vault, root: Path, client: str) -> Iterator[Link]:
+    spec = adapter(client)
+    local_only = RepoFiles(vault, str(root)).clients.get(client) and spec.LOCAL_SETTINGS
+    paths = [root / name for name in ("" if local_only else spec.SETTINGS, spec.LOCAL_SETTINGS) if name]
+    if client == "gemini":
+        paths.append(Path(gemini.user_home(), gemini.SETTINGS))
+    rewire = _REWIRE if client == "claude" else f"Run `aios wire --client {client}` on the repo."
+    for path in paths:
+        try:
+            found = registered(read_text(path) or "", str(path))
+            missing = [
+                event for hook, (event, _, _) in spec.HOOKS.items() if (event, entry_command(hook, client)) not in found
+            ]
+            fault = _switched_off(path) if client == "claude" else ""
+            if missing:
+                fault = f"It has no AIOS entry for {', '.join(missing)}. {rewire}"
+        except AiosError as error:
+            fault = str(error)
+        yield Link(str(path).removeprefix(f"{root}/"), fault)
+    if client == "claude" and (fault := _switched_off(Path(claude.config_dir(), "settings.json"))):
+        yield Link("user settings", fault)
+
+
+def _switched_off(path: Path) -> str:
+    """Why the client would silently run none of a settings file's hooks."""
+    try:
+        settings = json_splice.load(read_text(path) or "{}", str(path))
+    except AiosError:
+        return ""  # a repo's file is reported by its own link, and the user's does not affect the repo's hooks
+    if not isinstance(settings, dict):
+        return ""
+    if settings.get("disableAllHooks"):
+        return f"{path} sets disableAllHooks. Remove that."
+    permissions = settings.get("permissions", {})
+    if not isinstance(permissions, dict) or not isinstance(permissions.get("allow", []), list):
+        return f"permissions.allow in {path} is not a list, so the client ignores the whole file. Fix it."
+    return ""
+
+
+def _run_hooks(vault: Vault, project: Project, client: str) -> Iterator[Link]:
+    """With state of their own, so that the probe uses up no cursor and no message meant for the user."""
+    session = f"aios-check-{os.urandom(8).hex()}"
+    with tempfile.TemporaryDirectory() as state:
+        env = {**os.environ, "XDG_STATE_HOME": state, spawn.VARIABLE: "0"}
+        env.pop("CLAUDE_ENV_FILE", None)
+        try:
+            for hook, (event, _, _) in adapter(client).HOOKS.items():
+                payload = {
+                    "session_id": session,
+                    "cwd": project.checkout,
+                    "hook_event_name": event,
+                    "source": "startup",
+                }
+                name = event if client == "claude" else f"{client} {hook}"
+                yield Link(name, _run_hook(hook, client, project, payload, env))
+            queue = next(
+                path
+                for path in (Path(vault.path(project.queue)), *Path(vault.path(project.queue)).parents)
+                if path.exists()
+            )
+            yield Link(
+                "queue",
+                "" if queue.is_dir() and os.access(queue, os.W_OK) else f"Digests cannot be written in {queue}.",
+            )
+        finally:
+            for path in digests.queued(vault, project):
+                if session_key(session) in path:
+                    os.unlink(vault.path(path))
+
+
+def _run_hook(hook: str, client: str, project: Project, payload: dict[str, str], env: dict[str, str]) -> str:
+    log = Path(env["XDG_STATE_HOME"], "aios/hooks.log")
+    log.unlink(missing_ok=True)
+    try:
+        done = subprocess.run(
+            ["/bin/sh", "-c", entry_command(hook, client)], input=json.dumps(payload), cwd=project.checkout, env=env,
+            capture_output=True, encoding="utf-8", errors="replace", timeout=20,
+        )  # fmt: skip
+    except subprocess.TimeoutExpired:
+        return "It did not finish in 20 s."
+    if done.returncode or done.stderr:
+        return f"It exited {done.returncode}: {''.join(done.stderr.strip().splitlines()[-1:])} Run `aios init`."
+    if log.exists():
+        lines = log.read_text("utf-8").splitlines()
+        return lines[-1] if len(lines) > 1 else lines[0].partition(" ")[2]
+    if hook == "session-start" and f" {json.dumps(project.key)[1:-1]}" not in done.stdout:
+        return f"It gave no context: the Python that {launcher_path()} names is gone. Run `aios init`."
+    return ""

@@ -1,0 +1,196 @@
+"""The files that wiring changes in a repo, and the receipt by which `unwire` gives back the very same bytes."""
+
+import difflib
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from aios_hooks import machine
+from aios_hooks.clients.registry import CLIENTS, adapter
+from aios_hooks.errors import AiosError
+from aios_hooks.formats.hashing import short_hash
+from aios_hooks.formats.text import append_lines, decode, encoding_of, lines_of
+from aios_hooks.repo.checkout import checkout_at
+from aios_hooks.repo.git import git
+from aios_hooks.setup.wiring.hook_entries import with_entries, without_entries
+from aios_hooks.vault.layout import Project
+from aios_hooks.vault.vault import Vault
+
+POINTERS = ("CLAUDE.local.md", ".claude/rules/aios.local.md")
+_BEGIN, _END = "aios:begin", "aios:end"
+
+
+@dataclass(frozen=True)
+class Change:
+    """None stands for no file."""
+
+    path: Path
+    before: str | None
+    after: str | None
+
+    def diff(self) -> str:
+        lines = [[line.rstrip("\r\n") for line in lines_of(text or "")] for text in (self.before, self.after)]
+        return "\n".join(difflib.unified_diff(lines[0], lines[1], str(self.path), str(self.path), lineterm=""))
+
+
+class RepoFiles:
+    def __init__(self, vault: Vault, root: str) -> None:
+        self._vault, self._root = vault, Path(root)
+        self._receipt_path = f"{machine.state_dir()}/wired/{short_hash(root)}"
+        # clients: whether each is wired with --local. files: each one's text before wiring, and after. folders: ours.
+        self._receipt: dict[str, Any] = {
+            "clients": {},
+            "files": {},
+            "folders": [],
+            **machine.load_state(self._receipt_path),
+        }
+        checkout = checkout_at(root)
+        self._exclude = Path(checkout.common_dir, "info/exclude") if checkout else None
+
+    @staticmethod
+    def wired_roots() -> list[str]:
+        """Every repo wired on this machine, to any vault."""
+        folder = f"{machine.state_dir()}/wired"
+        return list(
+            filter(None, (machine.load_state(f"{folder}/{x}").get("root", "") for x in machine.names_in(folder)))
+        )
+
+    @property
+    def clients(self) -> dict[str, bool]:
+        """The clients wired on this machine, and for each whether only locally."""
+        return dict(self._receipt["clients"])
+
+    def wiring(self, project: Project, clients: dict[str, bool]) -> list[Change]:
+        after: dict[Path, str | None] = {}
+        private = []
+        for client, local in clients.items():
+            shared, own = adapter(client).SETTINGS, adapter(client).LOCAL_SETTINGS
+            names = [own or shared] if local else list(filter(None, (shared, own)))
+            if local and self._is_tracked(names[0]):
+                raise AiosError(f"{names[0]} is tracked by git, so --local cannot leave tracked files alone.")
+            for name in names:
+                after[self._root / name] = with_entries(
+                    read_text(self._root / name) or "", str(self._root / name), client
+                )
+            private += names if local else names[1:]
+        if "claude" in clients:
+            pointer = self._pointer_name()
+            # A link may lead to any file, such as another repo's pointer or the shell's profile.
+            if (self._root / pointer).is_symlink():
+                raise AiosError(f"{self._root / pointer} is a link, and AIOS writes that file. Remove the link.")
+            others = [self._root / name for name in POINTERS if name != pointer]
+            after.update({path: self._restored(path) for path in others if not path.is_symlink()})
+            after[self._root / pointer] = _with_block(
+                read_text(self._root / pointer), self._pointer(project), "<!-- {} -->"
+            )
+            private.append(pointer)
+        if self._exclude:
+            after[self._exclude] = _with_block(read_text(self._exclude), [f"/{name}" for name in private], "# {}")
+        # The exclusions come first, so that no private file is ever seen by git.
+        return _changes(dict(reversed(after.items())))
+
+    def unwiring(self) -> list[Change]:
+        names = [name for x in CLIENTS for name in (adapter(x).SETTINGS, adapter(x).LOCAL_SETTINGS) if name]
+        names += [name for name in POINTERS if not (self._root / name).is_symlink()]
+        paths = [self._root / name for name in names] + ([self._exclude] if self._exclude else [])
+        if self._receipt["clients"]:  # what this machine's wiring did not touch is somebody else's
+            paths = [path for path in paths if str(path) in self._receipt["files"]]
+        return _changes({path: self._restored(path) for path in paths})
+
+    def wire(self, changes: list[Change], clients: dict[str, bool]) -> None:
+        for change in changes:
+            known = str(change.path) in self._receipt["files"]
+            self._receipt["files"][str(change.path)] = (
+                self._restored(change.path) if known else change.before,
+                change.after,
+            )
+            self._receipt["folders"] += [str(folder) for folder in change.path.parents if not folder.exists()]
+        self._receipt.update(clients=clients, root=str(self._root))
+        machine.save_state(self._receipt_path, self._receipt)
+        self._sweep()
+        _write(changes)
+
+    def unwire(self, changes: list[Change]) -> None:
+        self._sweep()
+        _write(changes)
+        for folder in sorted(set(self._receipt["folders"]), reverse=True):
+            if os.path.isdir(folder) and not os.listdir(folder):
+                os.rmdir(folder)
+        machine.remove(self._receipt_path)
+
+    def _sweep(self) -> None:
+        """A `wire` that died may have left half a file in the repo."""
+        for name in self._receipt["files"]:
+            machine.remove_temporaries(os.path.realpath(name))
+
+    def _restored(self, path: Path) -> str | None:
+        """The file as it was before wiring, with whatever others have changed in it since."""
+        now = read_text(path)
+        recorded: tuple[str | None, str | None] = self._receipt["files"].get(str(path), (None, None))
+        original, wired = recorded
+        if now is None or now == original:
+            return now
+        if now == wired:
+            return original
+        rest = without_entries(now, str(path)) if path.suffix == ".json" else "".join(_around_block(now))
+        return None if rest != now and original is None and rest.strip() in ("", "{}") else rest
+
+    def _pointer_name(self) -> str:
+        """A CLAUDE.local.md of ours would stop the client from loading AGENTS.md, unless a CLAUDE.md already does."""
+        has = self._root.joinpath
+        hides_agents = has("AGENTS.md").exists() and not has("CLAUDE.md").exists()
+        return POINTERS[hides_agents or has(POINTERS[0]).is_symlink() or self._is_tracked(POINTERS[0])]
+
+    def _pointer(self, project: Project) -> list[str]:
+        return [
+            f"This repo's memory is kept by AIOS: project {project.name}, scope {project.scope}, in the vault at "
+            f"`{self._vault.root}`.",
+            "It is given to you when a session starts. If it was not, run `aios context`.",
+        ]
+
+    def _is_tracked(self, name: str) -> bool:
+        return bool(self._exclude and git(str(self._root), "ls-files", "--", name))
+
+
+def read_text(path: Path) -> str | None:
+    try:
+        data = path.read_bytes()
+    except FileNotFoundError:
+        return None
+    if encoding_of(data) != "utf-8":
+        raise AiosError(f"{path} is saved as UTF-16, which its reader does not expect. Save it as UTF-8.")
+    return decode(data, str(path))
+
+
+def _changes(after: dict[Path, str | None]) -> list[Change]:
+    changes = [Change(path, read_text(path), text) for path, text in after.items()]
+    return [change for change in changes if change.before != change.after]
+
+
+def _write(changes: list[Change]) -> None:
+    for change in changes:
+        path = change.path.resolve()  # a symlinked settings file stays a symlink
+        if change.after is None:
+            path.unlink(missing_ok=True)
+        else:
+            mode = path.stat().st_mode & 0o777 if path.exists() else 0o644
+            machine.write_atomically(
+                str(path), change.after.encode("utf-8", "surrogateescape"), mode, exact=path.exists()
+            )
+
+
+def _around_block(text: str) -> tuple[str, str]:
+    """What stands before our marked block and after it. With no block, all the text is before."""
+    lines = lines_of(text)
+    marks = [line.strip("\ufeff#<!-> \r\n") for line in lines]
+    if _BEGIN not in marks or _END not in marks[marks.index(_BEGIN) :]:
+        return text, ""
+    end = marks.index(_END, marks.index(_BEGIN))
+    start = end - marks[end::-1].index(_BEGIN)
+    return "".join(lines[:start]), "".join(lines[end + 1 :])
+
+
+def _with_block(text: str | None, lines: list[str], comment: str) -> str:
+    before, after = _around_block(text or "")
+    return append_lines(before, [comment.format(_BEGIN), *lines, comment.format(_END)]) + after

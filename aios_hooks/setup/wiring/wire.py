@@ -1,0 +1,142 @@
+"""Connecting a repo to the vault, and undoing it."""
+
+import os
+from pathlib import Path
+
+from aios_hooks import machine
+from aios_hooks.capture.record import mark_checkout
+from aios_hooks.clients.registry import adapter
+from aios_hooks.errors import AiosError
+from aios_hooks.formats.table import add_row, remove_rows
+from aios_hooks.formats.text import count
+from aios_hooks.gateway.caller import Caller
+from aios_hooks.gateway.notes.fact_notes import ensure_project_note
+from aios_hooks.gateway.store.recovery import recovered
+from aios_hooks.gateway.store.transaction import Transaction, locked, write
+from aios_hooks.importing.sessions import memory_files, past_transcripts
+from aios_hooks.ingest.queue.seed import seed
+from aios_hooks.repo.checkout import checkout_at
+from aios_hooks.setup.launcher import install_launcher
+from aios_hooks.setup.recipes import install_recipes
+from aios_hooks.setup.wiring.client_consent import withheld_consent
+from aios_hooks.setup.wiring.identity import Repo, choose_project, identify, rows_at
+from aios_hooks.setup.wiring.repo_files import Change, RepoFiles, read_text
+from aios_hooks.setup.wiring.user_wiring import gemini_changes, update_user_wiring
+from aios_hooks.vault import layout
+from aios_hooks.vault.layout import Project
+from aios_hooks.vault.vault import Vault
+
+_SHELL_AIOS_HOOKS = ("aios-context.sh", "aios-digest.sh")
+
+
+class Wiring:
+    """Making one changes nothing, and raises whatever would stop the wiring, so that none is left half done."""
+
+    def __init__(self, vault: Vault, folder: str, scope: str, name: str, client: str, *, local: bool) -> None:
+        adapter(client)
+        self._client, self._asked = client, (scope, name, local)
+        self.repo = identify(vault, folder)
+        self._plan(vault)
+
+    def _plan(self, vault: Vault) -> None:
+        self._vault, client, (scope, name, local) = vault, self._client, self._asked
+        self.project = choose_project(vault, self.repo, scope, name)
+        self._files = RepoFiles(vault, self.repo.checkout)
+        self._clients = {**self._files.clients, client: local or self._files.clients.get(client, False)}
+        self._changes = self._files.wiring(self.project, self._clients)
+        self._user_changes = gemini_changes(vault) if client == "gemini" else []
+        self._rows = _rows_with(vault, self.repo, self.project)
+
+    def diff(self) -> str:
+        rows = Change(Path(self._vault.path(layout.REPOS)), self._vault.read(layout.REPOS), self._rows)
+        return "\n".join(filter(None, (change.diff() for change in (rows, *self._changes, *self._user_changes))))
+
+    def apply(self, caller: Caller) -> list[str]:
+        """Returns what to tell the user."""
+        with locked(self._vault):
+            vault = Vault(self._vault.root)
+            self._plan(vault)  # again, since another `wire` may have come in between
+            self._files.wire(self._changes, self._clients)
+            seeded = write(vault, caller, f"Wire {self.project.key}", self._record)
+        install_launcher()
+        if checkout_at(self.repo.checkout) and self._changes:
+            mark_checkout(vault, self.project)
+        notes = [f"Wired {self.repo.path} to {self.project.key}."]
+        if seeded:
+            notes.append(f"Seeded its note from {count(seeded, 'commit')}.")
+        if self._changes and (past := past_transcripts(Vault(vault.root), self.project) + memory_files(self.project)):
+            notes.append(
+                f"Claude Code has past sessions or memory of this repo ({count(len(past), 'file')}), "
+                "and deletes transcripts after 30 days. `aios import sessions` brings them in."
+            )
+        notes += install_recipes() + update_user_wiring(vault)
+        notes += filter(None, [withheld_consent(self._client, Path(self.repo.checkout))])
+        return notes + _shell_aios_warnings(self.repo, self._client)
+
+    def _record(self, transaction: Transaction) -> int:
+        project, screen = self.project, transaction.screen(self.project.scope)
+        if transaction.read(layout.REPOS) != self._rows:
+            transaction.write(layout.REPOS, self._rows)
+            transaction.log(project.scope, "wire", project.name)
+        if transaction.exists(project.note):
+            return 0
+        identity = {"repo": self.repo.path, "origin": self.repo.origin}
+        ensure_project_note(transaction, project, {key: screen.mask(value) for key, value in identity.items() if value})
+        return seed(transaction, project)
+
+
+def unwire(vault: Vault, caller: Caller, folder: str) -> str:
+    """The project's memory stays. The repo itself may be gone."""
+    vault, path = recovered(vault), os.path.realpath(folder)
+    repo = identify(vault, folder) if os.path.isdir(path) else Repo(path, path, "")
+    files = RepoFiles(vault, repo.checkout)
+    rows = rows_at(vault, repo.path)
+    changes = files.unwiring() if rows or files.clients else []
+
+    def remove_row(transaction: Transaction) -> None:
+        found = rows_at(transaction.vault, repo.path)
+        transaction.write(layout.REPOS, remove_rows(transaction.read(layout.REPOS), {row.line for row in found}))
+        for row in found:
+            transaction.log(row.scope, "unwire", row.name)
+
+    if rows:
+        write(vault, caller, f"Unwire {rows[0].scope}/{rows[0].name}", remove_row)
+    files.unwire(changes)
+    if not rows and not changes:
+        return f"{repo.path} is not wired."
+    return "\n".join([f"Unwired {repo.path}. Its memory stays in the vault.", *update_user_wiring(vault)])
+
+
+def refresh_wiring(vault: Vault) -> list[str]:
+    """Bring the repos wired on this machine up to this version's hooks."""
+    notes = []
+    for row in vault.repos:
+        files = RepoFiles(vault, row.path)
+        if not files.clients or not os.path.isdir(row.path):
+            continue
+        try:
+            if changes := files.wiring(Project(row.scope, row.name, row.path), files.clients):
+                files.wire(changes, files.clients)
+                notes.append(f"Updated the wiring of {row.path}.")
+                notes += filter(None, (withheld_consent(client, Path(row.path)) for client in files.clients))
+        except (AiosError, OSError) as error:
+            notes.append(f"Could not update the wiring of {row.path}: {error}")
+    return notes + update_user_wiring(vault)
+
+
+def _rows_with(vault: Vault, repo: Repo, project: Project) -> str:
+    text, rows = vault.read(layout.REPOS), rows_at(vault, repo.path)
+    if rows and repo.origin in ("", rows[0].origin):
+        return text
+    return add_row(remove_rows(text, {row.line for row in rows}), [repo.path, project.scope, project.name, repo.origin])
+
+
+def _shell_aios_warnings(repo: Repo, client: str) -> list[str]:
+    warnings = []
+    for name in filter(None, (adapter(client).SETTINGS, adapter(client).LOCAL_SETTINGS)):
+        text = read_text(Path(repo.checkout, name)) or ""
+        if any(old in text for old in _SHELL_AIOS_HOOKS):
+            warnings.append(f"{name} also runs the shell-script AIOS. Remove its hooks, or you get everything twice.")
+    for job in sorted(Path(machine.home(), "Library/LaunchAgents").glob("com.aios.*")):
+        warnings.append(f"The shell-script AIOS still has a scheduled job: {job}.")
+    return warnings

@@ -1,0 +1,1 @@
+"""The user's own skills: adding, linking and checking them."""

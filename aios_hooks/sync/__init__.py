@@ -1,0 +1,1 @@
+"""Keeping clones of a vault in step through a git remote."""

@@ -1,0 +1,1 @@
+"""Every way of comparing words: stems, keywords, sentences, duplicates and retired facts."""

@@ -1,0 +1,30 @@
+import pytest
+from hypothesis import given
+
+from aios_hooks.ingest.planning.plan import PlanError, parse_plan, read_documents
+from tests.formats.strategies import mangled
+
+PLAN = 'batch: abc\noperations:\n  - op: append\n    text: The pool caps at 20.\n    evidence: "pool: 20"\n'
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (PLAN.replace("    text", "\ttext"), "line 4 is not plain YAML"),
+        ('{"operations": [\n{},]}', "line 2 is not valid JSON"),
+        ("a: &a [x, x]\nbatch: [*a, *a]\noperations: []", "line 2 is not plain YAML"),
+        (PLAN * 20_000, "over the limit"),
+    ],
+    ids=["tab", "comma", "alias", "large"],
+)
+def test_a_plan_that_cannot_be_read_is_refused_with_the_cause(text, cause):
+    with pytest.raises(PlanError, match=cause):
+        read_documents(text)
+
+
+@given(mangled(PLAN, ["[", "{", "? ", "&a ", "*a", "!!", "---\n", '"', "\t", "```\n", '"\\U99999999"']))
+def test_a_damaged_plan_is_read_or_refused_with_a_reason(text):
+    try:
+        assert [parse_plan(document) for document in read_documents(text)]
+    except PlanError as error:
+        assert error.reasons

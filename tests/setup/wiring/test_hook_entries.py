@@ -1,0 +1,11 @@
+import pytest
+
+from aios_hooks.errors import AiosError
+from aios_hooks.setup.wiring.hook_entries import load_settings
+
+
+@pytest.mark.parametrize(("client", "blamed"), [("claude", True), ("gemini", False)])
+def test_invalid_json_blames_comments_only_where_they_are_barred(client, blamed):
+    with pytest.raises(AiosError, match="line 2") as refusal:
+        load_settings('{\n"a": }', f".{client}/settings.json")
+    assert ("Comments" in str(refusal.value)) == blamed
