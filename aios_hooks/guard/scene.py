@@ -4,7 +4,7 @@ import os
 import time
 
 from aios_hooks.guard.secret_names import is_secret_variable
-from aios_hooks.guard.shell.call import UNKNOWN
+from aios_hooks.guard.shell.call import UNKNOWN, Call
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,8 +24,6 @@ class CannotTellError(Exception):
 class Scene:
     """One tool call's surroundings. Make a new one for each call."""
 
-    check_script: "Callable[..., Verdict | None]"  # set by check.py
-
     def __init__(self, cwd: str, env: dict[str, str]) -> None:
         self.cwd = os.path.realpath(cwd)
         # A reason may quote an expanded command, so no secret is ever expanded.
@@ -44,6 +42,7 @@ class Scene:
 
     def rewind(self) -> None:
         """Forget the steps followed so far."""
+        self.calls: list[Call] = []
         self.created: set[str] = set()
         self.copies: dict[str, str] = {}  # a path, and where it was copied or moved to
         self.moved: set[str] = set()

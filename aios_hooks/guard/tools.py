@@ -19,6 +19,14 @@ def check_shown(path: str, scene: Scene) -> Verdict | None:
     return verdicts[0] if verdicts else None
 
 
+def check_searched(path: str, glob: str, scene: Scene) -> Verdict | None:
+    """Searching `path` for lines, in the files that `glob` picks."""
+    if verdict := check_shown(path, scene):
+        return verdict
+    names = glob.rpartition("/")[2].strip("*")
+    return None if names.startswith("!") else check_shown(f"{path}/{names}", scene)
+
+
 def check_written(path: str, old_text: str | None, new_text: str, scene: Scene) -> Verdict | None:
     """An edit that turns `old_text` into `new_text` or, with no old text, the writing of a whole file."""
     from aios_hooks.guard.changes import APPEND, EDIT, Change, resolved

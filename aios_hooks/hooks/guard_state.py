@@ -10,8 +10,6 @@ from aios_hooks.vault.vault import Vault
 
 _FRESH_SECONDS = 3600
 _MAX_CREATED = 200
-_LOOKING = "cat head tail ls grep rg wc pwd echo which stat file diff tree ps cd"
-_GIT_LOOKING = ("status", "diff", "log", "show")
 
 
 class GuardState:
@@ -56,19 +54,10 @@ class GuardState:
         event = self._event
         if event.tool != "shell":
             return event.tool in ("write", "edit")
-        from aios_hooks.guard.shell.expansion import Shell
-        from aios_hooks.guard.shell.syntax import UnreadableError
-        from aios_hooks.guard.shell.walk import calls_in
+        from aios_hooks.guard.steps import only_reads, steps_of
 
-        try:
-            calls = calls_in(event.command, Shell(event.cwd, {}))
-        except UnreadableError:
-            return True
-        return any(
-            any(target != "/dev/null" for target, _ in call.writes)
-            or not (call.name in _LOOKING.split() or (call.name == "git" and "".join(call.args[:1]) in _GIT_LOOKING))
-            for call in calls
-        )
+        steps = steps_of(event.command, event.cwd)
+        return not steps or not all(map(only_reads, steps))
 
     def _save(self, kind: str, value: dict[str, object]) -> None:
         try:

@@ -1,1 +1,1 @@
-"""The guard's rules, one family of commands a module. `guard/check.py` loads a family by name on first use."""
+"""The guard's rules, one family of commands a module. `guard/families.py` says which programs each is for."""

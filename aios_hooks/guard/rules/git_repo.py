@@ -2,6 +2,7 @@
 
 import os
 
+from aios_hooks.guard.check import check_script
 from aios_hooks.guard.git_call import GitCall
 from aios_hooks.guard.places import repo_root
 from aios_hooks.guard.scene import Scene
@@ -34,7 +35,7 @@ def check_in_repo(family: str, git: GitCall, scene: Scene) -> Verdict | None:
 
 def run_in(folder: str, script: str, scene: Scene) -> Verdict | None:
     """The verdict on a script that git would run."""
-    return scene.check_script(script, Shell(folder, dict(scene.env)), scene)
+    return check_script(script, Shell(folder, dict(scene.env)), scene)
 
 
 def _check_alias(git: GitCall, root: str, scene: Scene) -> Verdict | None:

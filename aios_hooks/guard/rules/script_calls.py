@@ -6,6 +6,7 @@ It knows no language well. It tells strings from code, and works out paths that 
 import os
 
 from aios_hooks.guard.changes import APPEND, DELETE, EDIT, MOVE, REPLACE, Change
+from aios_hooks.guard.check import check_script
 from aios_hooks.guard.places import repo_root
 from aios_hooks.guard.rules.files import check_changes
 from aios_hooks.guard.scene import Scene
@@ -152,9 +153,8 @@ class _Script:
         return self._shell(words[0] if " " in words[0] else " ".join(map(quote, words)))
 
     def _shell(self, script: str) -> Verdict | None:
-        verdict = self.scene.check_script(
-            script, Shell(self.call.cwd, dict(self.scene.env), self.call.place), self.scene
-        )
+        shell = Shell(self.call.cwd, dict(self.scene.env), self.call.place)
+        verdict = check_script(script, shell, self.scene)
         return None if verdict and verdict.rule == "unreadable" else verdict
 
     def _database(self, token: str, argument: _Tokens) -> Verdict | None:

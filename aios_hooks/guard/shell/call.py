@@ -37,6 +37,11 @@ class Call:
         self.reader: Call | None = None  # the call that this one's output is piped to
         self.captured = False  # its output goes to a file or a substitution
 
+    @property
+    def writes_a_file(self) -> bool:
+        """Whether a redirect sends its output to a file."""
+        return any(target not in ("/dev/null", "/dev/stdout", "/dev/stderr") for target, _ in self.writes)
+
     def path(self, argument: str) -> str:
         """The argument as an absolute path, with `..` and links left for the file system to settle."""
         return argument if argument.startswith(UNKNOWN) else os.path.join(self.cwd, argument)
