@@ -84,14 +84,6 @@ def save_state(path: str, value: "dict[str, Any]") -> None:
     write_atomically(path, _checksum(data) + data)
 
 
-def save_cache(path: str, value: "dict[str, Any]") -> None:
-    """For state that the caller can do without, and so must not fail it."""
-    try:
-        save_state(path, value)
-    except OSError:
-        pass
-
-
 def open_state(path: str, flags: int) -> int:
     """A descriptor for a state file, which is made if need be."""
     try:

@@ -1,32 +1,25 @@
 """Checks that are already known. Each holds for as long as its files, and unless it is `ok` HEAD too, stay the same."""
 
 import os
-import time
 
-from aios_hooks import machine
 from aios_hooks.formats.anchor import Anchor
-from aios_hooks.formats.clock import is_settled
+from aios_hooks.vault.cache import NO_FILE, Cache, file_stamp
 
-_FORMAT = "checks 1"
 _MAX_ENTRIES = 5000
 _CUT_SHORT = "cut short"
 
-_Stamp = tuple[int, ...]
-_Entry = tuple[str, str, _Stamp, str, str, _Stamp]  # state, detail, the file's stamp, HEAD, another path, its stamp
+_Entry = tuple[str, str, int, str, str, int]  # state, detail, the file's stamp, HEAD, another path, its stamp
 
 
 class CheckCache:
-    __slots__ = ("_by_root", "_entries", "_file", "_head", "_root", "_stamps", "_started")
+    __slots__ = ("_by_root", "_cache", "_entries", "_head", "_root", "_stamps")
 
     def __init__(self, root: str, file: str | None) -> None:
         self._root = root
-        self._file = file
-        self._started = time.time_ns()
-        self._stamps: dict[str, _Stamp] = {}
+        self._cache = Cache(os.path.abspath(file)) if file else None
+        self._stamps: dict[str, int] = {}
         self._head = _head_stamp(root) if file else ""
-        self._by_root: dict[str, dict[tuple[str, ...], _Entry]] = (
-            machine.load_state(file).get(_FORMAT, {}) if file else {}
-        )
+        self._by_root: dict[str, dict[tuple[str, ...], _Entry]] = self._cache.load() if self._cache else {}
         self._entries = self._by_root.setdefault(root, {})
 
     def get(self, anchor: Anchor, *, rough: bool = False) -> tuple[str, str] | None:
@@ -43,45 +36,37 @@ class CheckCache:
         return (state, detail) if rough or state == "ok" or head == self._head else None
 
     def put(self, anchor: Anchor, state: str, detail: str, other: str = "", *, rough: bool = False) -> None:
-        stamp, other_stamp = self._stamp(anchor.path), self._stamp(other) if other else ()
-        if self._is_settled(stamp) and self._is_settled(other_stamp):
-            head = _CUT_SHORT if rough else self._head
-            self._entries[anchor.fields()] = (state, detail, stamp, head, other, other_stamp)
+        """Keep a check. `other` is a further file on which it rests, such as the one that the code moved to."""
+        head = _CUT_SHORT if rough else self._head
+        other_stamp = self._stamp(other) if other else NO_FILE
+        self._entries[anchor.fields()] = (state, detail, self._stamp(anchor.path), head, other, other_stamp)
 
     def was_cut_short(self, anchor: Anchor) -> bool:
         entry = self._entries.get(anchor.fields())
         return entry is not None and entry[3] == _CUT_SHORT
 
     def size(self, path: str) -> int:
-        """Asked before the file is read, so that an edit made meanwhile spoils the entry."""
-        stamp = self._stamp(path)
-        return stamp[2] if stamp else 0
+        """A file's size. Its stamp is taken now, before it is read, so that an edit made meanwhile spoils the entry."""
+        self._stamp(path)
+        try:
+            return os.path.getsize(f"{self._root}/{path}")
+        except (OSError, ValueError):
+            return 0
 
     def save(self, wanted: list[Anchor]) -> None:
-        """A cache that cannot be written only makes the next call slower."""
-        if not self._file:
+        """Write the checks down. When there are too many, only those of the `wanted` anchors are kept."""
+        if not self._cache:
             return
         if len(self._entries) > _MAX_ENTRIES:
             keys = {anchor.fields() for anchor in wanted}
             self._by_root[self._root] = {key: entry for key, entry in self._entries.items() if key in keys}
         kept = {root: entries for root, entries in self._by_root.items() if os.path.isdir(root)}
-        machine.save_cache(os.path.abspath(self._file), {_FORMAT: kept})
+        self._cache.save(kept)
 
-    def _stamp(self, path: str) -> _Stamp:
+    def _stamp(self, path: str) -> int:
         if path not in self._stamps:
-            self._stamps[path] = _stat(f"{self._root}/{path}")
+            self._stamps[path] = file_stamp(f"{self._root}/{path}")
         return self._stamps[path]
-
-    def _is_settled(self, stamp: _Stamp) -> bool:
-        return not stamp or is_settled(stamp[0], self._started)
-
-
-def _stat(path: str) -> _Stamp:
-    try:
-        status = os.stat(path)
-    except (OSError, ValueError):
-        return ()
-    return status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino
 
 
 def _read(path: str) -> bytes:
@@ -108,4 +93,4 @@ def _head_stamp(root: str) -> str:
     head = _line(f"{own}/HEAD")
     branch = _line(os.path.join(shared, head.removeprefix("ref: ")))
     tables = (f"{shared}/packed-refs", f"{shared}/reftable/tables.list", f"{own}/reftable/tables.list")
-    return repr((head, branch or [_stat(path) for path in tables], _stat(f"{own}/FETCH_HEAD")))
+    return repr((head, branch or [file_stamp(path) for path in tables], file_stamp(f"{own}/FETCH_HEAD")))

@@ -1,7 +1,6 @@
 """The facts that were stale when last checked, so that a hook can count them without checking."""
 
-from aios_hooks import machine
-from aios_hooks.formats.hashing import short_hash
+from aios_hooks.vault.cache import Cache
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
@@ -13,17 +12,20 @@ STALE = ("changed", "missing", "moved")
 
 
 def note_checks(vault: Vault, project: Project, facts: "list[Fact]", checks: dict[str, str]) -> None:
-    known = machine.load_state(path := _path(vault, project))
-    found = {key: anchors for key, anchors in known.items() if key not in checks}
-    found |= {x.id: x.anchor_tokens for x in facts if x.status == "current" and checks.get(x.id) in STALE}
-    if found != known:
-        machine.save_cache(path, found)
+    """Remember which of the checked facts are stale. What is known of the others stays."""
+    known = last_seen_stale(vault, project)
+    stale = {fact_id: anchors for fact_id, anchors in known.items() if fact_id not in checks}
+    for fact in facts:
+        if fact.status == "current" and checks.get(fact.id) in STALE:
+            stale[fact.id] = fact.anchor_tokens
+    if stale != known:
+        _cache(vault, project).save(stale)
 
 
 def last_seen_stale(vault: Vault, project: Project) -> dict[str, list[str]]:
-    """By id, the anchors that each had then. It may since have been retired, or anchored anew."""
-    return machine.load_state(_path(vault, project))
+    """The anchors that each stale fact had when checked, by fact id. It may since have been retired or re-anchored."""
+    return _cache(vault, project).load()
 
 
-def _path(vault: Vault, project: Project) -> str:
-    return f"{vault.state}/checks/stale-{short_hash(project.key, project.checkout)}"
+def _cache(vault: Vault, project: Project) -> Cache:
+    return vault.cache("stale", project.key, project.checkout)

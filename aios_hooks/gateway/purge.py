@@ -4,6 +4,7 @@ import shlex
 from contextlib import suppress
 
 from aios_hooks import machine
+from aios_hooks.capture.receipts import drop_causes
 from aios_hooks.capture.session import SessionBusyError, drop_words
 from aios_hooks.formats.cues import read_cues
 from aios_hooks.formats.fact import Fact
@@ -29,6 +30,7 @@ def forget_for_purge(vault: Vault, caller: Caller, project: Project, forget: For
     # The user's own turn, in a digest, may lack the capital and the full stop.
     words = fact.text.rstrip(".!") or fact.text
     for each in vault.projects(project.scope):
+        drop_causes(vault, each)
         with suppress(SessionBusyError):  # it is taking a new turn, which replaces the last
             drop_words(vault, each, words)
     return outcome, _steps(vault, words, fact)

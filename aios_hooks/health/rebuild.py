@@ -6,6 +6,7 @@ import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from aios_hooks import machine
 from aios_hooks.formats.text import count, one_line, shorten
 from aios_hooks.gateway.store.transaction import locked
 from aios_hooks.recall.context.anchored import anchored_ids
@@ -17,8 +18,8 @@ from aios_hooks.vault.facts import read_facts
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault, open_vault
 
-# Beside these and the index, a vault's state holds cursors and run logs, which no Markdown could give back.
-_CACHES = ("settings", "checks", "anchored", "cues", "sources")
+# Where earlier releases kept their caches. They may still hold words that have been purged since.
+_FORMER_CACHES = ("settings", "checks", "anchored", "cues", "sources", "clean", "index")
 _QUERIES_PER_SCOPE = 25
 _Answers = dict[str, object]
 
@@ -52,11 +53,7 @@ class Rebuilt:
 def rebuild(vault: Vault) -> Rebuilt:
     with locked(vault):
         pass  # what a writer left half done is finished first
-    for cache in (Path(vault.state, name) for name in _CACHES):
-        if cache.is_dir():
-            shutil.rmtree(cache, ignore_errors=True)
-        else:
-            cache.unlink(missing_ok=True)
+    _clear_caches(vault)
     return _build(open_vault(vault.root))
 
 
@@ -77,6 +74,17 @@ def rebuild_and_verify(vault: Vault) -> Rebuilt:
     rebuilt.repaired = [what for what in before if what not in rebuilt.differences]
     rebuilt.verified, rebuilt.compared, rebuilt.uncommitted = not rebuilt.differences, len(expected), uncommitted
     return rebuilt
+
+
+def _clear_caches(vault: Vault) -> None:
+    """Delete every cache. The search index is left to `rebuild_index`, which waits for anyone who is building it."""
+    caches = [Path(vault.cache_folder, name) for name in machine.names_in(vault.cache_folder) if name != "index"]
+    caches += [Path(vault.state, name) for name in _FORMER_CACHES]
+    for cache in caches:
+        if cache.is_dir():
+            shutil.rmtree(cache, ignore_errors=True)
+        else:
+            cache.unlink(missing_ok=True)
 
 
 def _build(vault: Vault) -> Rebuilt:

@@ -2,7 +2,8 @@
 
 import time
 
-from aios_hooks.capture.given import already_given, mark_given
+from aios_hooks.capture.given import Given
+from aios_hooks.capture.receipts import PROMPT
 from aios_hooks.clients.event import Event, Reply
 from aios_hooks.hooks.indexing import keep_index_fresh
 from aios_hooks.vault.fact_texts import read_fact_notes
@@ -17,23 +18,23 @@ def handle(event: Event, vault: Vault, project: Project) -> Reply | None:
     prompt = event.prompt.lstrip()
     if event.agent_id or prompt.startswith(_SYNTHETIC):
         return None
-    given = already_given(vault, event.session)
+    given = Given(vault, project, event.session)
+    known = given.keys()
     clock = vault.setting("hooks.clock", project)
     # Our own commands fetch what they need.
     routing = vault.setting("hooks.prompt", project) and not prompt.startswith("/aios-")
     if not (clock or routing):
         return None
     notes = read_fact_notes(vault, project)
-    lines = [line for line in _clock(vault, project, notes) if line not in given] if clock else []
-    keys = list(lines)
+    lines = [line for line in _clock(vault, project, notes) if line not in known] if clock else []
+    given.mark(lines)
     if routing:
         from aios_hooks.recall.router.route import route_prompt
 
-        routed = route_prompt(vault, project, prompt, given, notes)
+        routed = route_prompt(vault, project, prompt, known, notes)
         lines += [routed.text] if routed.text else []
-        keys += routed.keys
+        given.add(routed.keys, PROMPT, prompt)
         keep_index_fresh(vault, project.scope)
-    mark_given(vault, event.session, keys)
     return Reply(context="\n".join(lines)) if lines else None
 
 

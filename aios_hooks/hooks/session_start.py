@@ -4,7 +4,8 @@ import os
 
 from aios_hooks.background import ingest_runs, problems
 from aios_hooks.background.upgrade import report_unfinished_upgrade
-from aios_hooks.capture.given import mark_given, passage_key, reset_given
+from aios_hooks.capture.given import Given, passage_key
+from aios_hooks.capture.receipts import START
 from aios_hooks.capture.session import Session, SessionBusyError, session_key
 from aios_hooks.capture.transcript import size_of
 from aios_hooks.clients.event import Event, Reply
@@ -37,10 +38,12 @@ def handle(event: Event, vault: Vault, project: Project) -> Reply:
 
         put_aios_on_path()
     context = starting_context(vault, project, checkpoint)
+    given = Given(vault, project, event.session)
     if event.source != "resume":
-        reset_given(vault, event.session)
+        given.reset()
     passages = [line for line in context.text.split("\n") if line.startswith("- ") and not line.endswith("]")]
-    mark_given(vault, event.session, [*context.fact_ids, *map(passage_key, passages)])
+    given.mark([passage_key(passage) for passage in passages])
+    given.add(context.fact_ids, START)
     if vault.setting("hooks.prompt", project):
         keep_index_fresh(vault, project.scope)  # so that the first prompt finds it ready
     wrong += filter(None, [ingest_runs.failure_notice(vault, project)])

@@ -1,6 +1,7 @@
 """SubagentStart: a subagent gets no SessionStart, so give it the rules and gotchas here."""
 
-from aios_hooks.capture.given import mark_given
+from aios_hooks.capture.given import Given
+from aios_hooks.capture.receipts import SUBAGENT
 from aios_hooks.capture.session import session_key
 from aios_hooks.capture.trail import Trail
 from aios_hooks.clients.event import Event, Reply
@@ -18,5 +19,5 @@ def handle(event: Event, vault: Vault, project: Project) -> Reply | None:
     if not vault.setting("hooks.subagents", project) or event.agent_type == "ingest-worker":
         return None
     context = build_context(vault, project, layers=("profile", "facts"), kinds=("rule", "gotcha"), limit=_LIMIT)
-    mark_given(vault, event.session + event.agent_id, context.fact_ids)
+    Given(vault, project, event.session, event.agent_id).add(context.fact_ids, SUBAGENT)
     return Reply(context=context.text) if context.fact_ids else None

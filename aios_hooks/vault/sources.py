@@ -1,9 +1,9 @@
 """Which sources are unread: those that no Wiki note of their scope links to."""
 
-from aios_hooks import machine
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.link_targets import LinkTargets, wikilink_targets
 from aios_hooks.vault import layout
+from aios_hooks.vault.cache import stamp_of
 from aios_hooks.vault.files import is_note, walk
 from aios_hooks.vault.vault import Vault
 
@@ -11,7 +11,7 @@ _SUFFIXES = (".md", ".markdown", ".txt", ".html", ".htm", ".pdf")
 _HOOK_FILES = 150
 _HOOK_BYTES = 200_000
 
-Stamps = dict[str, tuple[int, int]]
+Stamps = dict[str, tuple[int, int]]  # by path, a file's stamp and its size
 
 
 def unread_count(vault: Vault, scope: str) -> int:
@@ -20,7 +20,7 @@ def unread_count(vault: Vault, scope: str) -> int:
     if sources == {}:
         return 0
     notes = _stamps(vault, f"AIOS/Wiki/{scope}", _HOOK_FILES)
-    last = machine.load_state(f"{vault.state}/sources/{scope}.count")
+    last = vault.cache("unread-sources", scope).load()
     if sources is not None and notes is not None and last.get("files") != {**sources, **notes}:
         known = last.get("files", {})
         if sum(stamp[1] for path, stamp in notes.items() if known.get(path) != stamp) <= _HOOK_BYTES:
@@ -49,13 +49,13 @@ def _stamps(vault: Vault, folder: str, limit: int = -1) -> Stamps | None:
             status = entry.stat()
         except OSError:
             continue
-        stamps[path] = (status.st_mtime_ns, status.st_size)
+        stamps[path] = (stamp_of(status), status.st_size)
     return stamps
 
 
 def _unread(vault: Vault, scope: str, sources: Stamps, notes: Stamps) -> list[str]:
-    state = f"{vault.state}/sources/{scope}"
-    known = machine.load_state(f"{state}.links")
+    links_cache = vault.cache("links", scope)
+    known = links_cache.load()
     links = {
         path: known[path] if path in known and known[path][0] == stamp else (stamp, _targets_in(vault, path))
         for path, stamp in notes.items()
@@ -65,12 +65,10 @@ def _unread(vault: Vault, scope: str, sources: Stamps, notes: Stamps) -> list[st
     read = {targets.resolve(target, path) for path, (_, found) in links.items() for target in found}
     unread = sorted(path for path in sources if is_source(path) and path not in read)
     small = max(len(sources), len(notes)) <= _HOOK_FILES
-    try:
-        if links != known:
-            machine.save_state(f"{state}.links", links)
-        machine.save_state(f"{state}.count", {"unread": len(unread), "files": {**sources, **notes} if small else {}})
-    except OSError:
-        pass  # only slower next time
+    if links != known:
+        links_cache.save(links)
+    files = {**sources, **notes} if small else {}
+    vault.cache("unread-sources", scope).save({"unread": len(unread), "files": files})
     return unread
 
 

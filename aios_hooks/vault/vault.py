@@ -9,6 +9,7 @@ from aios_hooks.formats.hashing import short_hash
 from aios_hooks.formats.settings import DEFAULTS, parse_settings
 from aios_hooks.formats.text import composed, decode, encoding_of
 from aios_hooks.vault import layout
+from aios_hooks.vault.cache import Cache
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.letter_case import Spelling
 from aios_hooks.vault.manifests import Scope, WiredRepo, read_repos, read_scopes, require_sound_walls
@@ -30,6 +31,14 @@ class Vault:
         self._settings: dict[str, Any] | None = None
         self._scopes: list[Scope] | None = None
         self._repos: list[WiredRepo] | None = None
+
+    @property
+    def cache_folder(self) -> str:
+        return f"{self.state}/cache"
+
+    def cache(self, kind: str, *owner: str) -> Cache:
+        """The cache of this kind that belongs to `owner`: a project's key, say, or a note's path."""
+        return Cache(f"{self.cache_folder}/{kind}/{short_hash(*owner)}")
 
     def path(self, relative: str) -> str:
         return f"{self.root}/{self.spelled(relative)}"
@@ -85,15 +94,12 @@ class Vault:
     def settings(self) -> "dict[str, Any]":
         """Cached on disk beside the text it came from, because importing a TOML parser costs a hook too much."""
         if self._settings is None:
-            source = [self.read(layout.SETTINGS), *DEFAULTS]
-            cached = machine.load_state(f"{self.state}/settings")
-            if cached.get("source") != source:
-                cached = {"source": source, **parse_settings(source[0], self.path(layout.SETTINGS))}
-                try:
-                    machine.save_state(f"{self.state}/settings", cached)
-                except (OSError, ValueError):
-                    pass  # only slower next time
-            self._settings = cached
+            text = self.read(layout.SETTINGS)
+            cache, stamp = self.cache("settings"), [text, *DEFAULTS]
+            self._settings = cache.load(stamp)
+            if not self._settings:
+                self._settings = parse_settings(text, self.path(layout.SETTINGS))
+                cache.save(self._settings, stamp)
         return self._settings
 
     @property

@@ -82,6 +82,7 @@ def test_the_index_is_built_in_the_background_and_not_at_every_prompt(repo):
 def test_it_loads_no_dear_module(repo):
     repo.note.write_text("- The pgbouncer pool caps at 20.\n")
     write(repo.home, "Wiki/main/Pooling.md", "The pgbouncer pool is small.")
+    time.sleep(0.02)  # a note that was written within this tick of the clock is not quoted
     repo.aios("search", "pool")
     launcher = repo.home.path / ".local/share/aios/hook"
     launcher.write_text(launcher.read_text().replace("-I -S", "-I -S -X importtime"))

@@ -1,10 +1,6 @@
 """The facts that are anchored to given files. It runs on every tool call, so the usual "none" comes from a cache."""
 
-import os
-
-from aios_hooks import machine
-from aios_hooks.formats.hashing import short_hash
-from aios_hooks.recall.search.index_file import EDITION, stamp_of
+from aios_hooks.vault.cache import file_stamp
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
@@ -30,40 +26,29 @@ def anchored_note(vault: Vault, project: Project, wanted: set[str]) -> "Note":
     from aios_hooks.vault.facts import parse_note
 
     # A cache of its own, so that the usual call need not load it.
-    cache, stamp = f"{_cache(vault, project)}.text", _stamp(vault, project)
-    if (cached := machine.load_state(cache)).get("stamp") != stamp:
+    cache, stamp = vault.cache("anchored-text", project.key), file_stamp(vault.path(project.note))
+    if not (cached := cache.load(stamp)):
         from aios_hooks.recall.show.redacted import redacted_note
         from aios_hooks.redact.redactor import redact
 
         ids = {key for keys in _ids_by_path(vault, project).values() for key in keys}
         if redact(text := narrowed(vault.read(project.note), ids)) != text:
             return redacted_note(text, project.note)
-        machine.save_state(cache, cached := {"stamp": stamp, "text": text})
+        cache.save(cached := {"text": text}, stamp)
     return parse_note(narrowed(cached["text"], wanted), project.note)
 
 
-def _cache(vault: Vault, project: Project) -> str:
-    return f"{vault.state}/anchored/{short_hash(project.key)}"
-
-
-def _stamp(vault: Vault, project: Project) -> tuple[str, int] | None:
-    try:
-        return EDITION, stamp_of(os.stat(vault.path(project.note)))
-    except FileNotFoundError:
-        return None
-
-
 def _ids_by_path(vault: Vault, project: Project) -> dict[str, list[str]]:
-    if not (stamp := _stamp(vault, project)):
+    if not (stamp := file_stamp(vault.path(project.note))):
         return {}
-    cached = machine.load_state(cache := _cache(vault, project))
+    cached = (cache := vault.cache("anchored", project.key)).load(stamp)
     by_path: dict[str, list[str]] = cached.get("ids", {})
-    if cached.get("stamp") != stamp:
+    if not cached:
         from aios_hooks.vault.facts import parse_note
 
         by_path = {}
         for fact in parse_note(vault.read(project.note), project.note).facts:
             for anchor in fact.anchors if fact.status == "current" else []:
                 by_path.setdefault(anchor.path.rstrip("/"), []).append(fact.id)
-        machine.save_state(cache, {"stamp": stamp, "ids": by_path})
+        cache.save({"ids": by_path}, stamp)
     return by_path

@@ -1,11 +1,7 @@
 """A note's cues by term: derived state, which is made anew whenever their file has changed."""
 
-import os
-
-from aios_hooks import machine
-from aios_hooks.formats.hashing import short_hash
-from aios_hooks.recall.search.index_file import EDITION, stamp_of
 from aios_hooks.vault import layout
+from aios_hooks.vault.cache import NO_FILE, file_stamp
 from aios_hooks.vault.vault import Vault
 
 TYPE_CHECKING = False
@@ -37,15 +33,14 @@ class CueIndex:
 
 
 def cue_index(vault: Vault, note: str) -> CueIndex:
-    try:
-        status = os.stat(vault.path(layout.cues_file(note)))
-    except OSError:
+    stamp = file_stamp(vault.path(layout.cues_file(note)))
+    if stamp == NO_FILE:
         return CueIndex({})
-    file = f"{vault.state}/cues/{short_hash(note.casefold())}"
-    stamp = (EDITION, stamp_of(status))
-    if (state := machine.load_state(file)).get("stamp") != stamp:
-        state = {"stamp": stamp, **_built(vault, note)}
-        machine.save_cache(file, state)
+    cache = vault.cache("cues", note.casefold())
+    state = cache.load(stamp)
+    if not state:
+        state = _built(vault, note)
+        cache.save(state, stamp)
     return CueIndex(state)
 
 

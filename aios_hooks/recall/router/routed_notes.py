@@ -4,7 +4,8 @@ import os
 
 from aios_hooks.recall.router.by_words import doubt
 from aios_hooks.recall.router.topics import COMMON, Prompt
-from aios_hooks.recall.search.index_file import FIRST_NOTE_ROW, index_path, stamp_of
+from aios_hooks.recall.search.index_file import FIRST_NOTE_ROW, index_path
+from aios_hooks.vault.cache import stamp_of
 from aios_hooks.vault.vault import Vault
 
 TYPE_CHECKING = False

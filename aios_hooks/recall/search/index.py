@@ -18,9 +18,9 @@ from aios_hooks.recall.search.index_file import (
     SUFFIXES,
     index_folder,
     index_path,
-    stamp_of,
 )
 from aios_hooks.vault import layout
+from aios_hooks.vault.cache import stamp_of
 from aios_hooks.vault.vault import Vault
 
 TYPE_CHECKING = False
@@ -76,7 +76,7 @@ def refresh_index(vault: Vault, scope: str, problems: list[str] | None = None) -
 
 def rebuild_index(vault: Vault, problems: list[str] | None = None) -> int:
     """Delete every index, build each scope's from nothing, and return the number of notes in them."""
-    for scope in machine.names_in(f"{vault.state}/index"):
+    for scope in machine.names_in(f"{vault.cache_folder}/index"):
         with _Lock(vault, scope):
             _discard(vault, scope)
     return sum(refresh_index(vault, scope.name, problems) for scope in vault.scopes)

@@ -1,9 +1,7 @@
 """Where a scope's index lies, and what it holds. Apart from index.py, so that a hook can read it cheaply."""
 
-import os
-
-from aios_hooks import __version__
 from aios_hooks.formats.hashing import short_hash
+from aios_hooks.vault.cache import VERSION
 from aios_hooks.vault.vault import Vault
 
 SCHEMA = """
@@ -21,18 +19,12 @@ SUFFIXES = (".md", ".markdown", ".txt")
 NOTE_AREAS = ("Wiki", "References", "Sources")
 FIRST_NOTE_ROW = 1 << 40
 _TERMS_EDITION = "3"  # raised whenever the same note would give other terms or records
-# Another version may also know of more secrets.
-EDITION = short_hash(SCHEMA, _TERMS_EDITION, __version__)
+EDITION = short_hash(SCHEMA, _TERMS_EDITION, VERSION)
 
 
 def index_folder(vault: Vault, scope: str) -> str:
-    return f"{vault.state}/index/{scope}"
+    return f"{vault.cache_folder}/index/{scope}"
 
 
 def index_path(vault: Vault, scope: str) -> str:
     return f"{index_folder(vault, scope)}/{EDITION}.sqlite"
-
-
-def stamp_of(status: os.stat_result) -> int:
-    """Changes with every write, even one that puts back the size and the time of modification."""
-    return hash((status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino))

@@ -2,7 +2,6 @@
 
 from aios_hooks.anchors.stale import note_checks
 from aios_hooks.formats.fact import Fact
-from aios_hooks.formats.hashing import short_hash
 from aios_hooks.recall.show.fence import inert
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
@@ -32,7 +31,7 @@ def check_facts(vault: Vault, project: Project, facts: list[Fact], budget: float
     from aios_hooks.anchors.checks import check_anchors, worst
 
     anchors = [anchor for each in anchored.values() for anchor in each]
-    checks = check_anchors(project.checkout, anchors, f"{vault.state}/checks/{short_hash(project.checkout)}", budget)
+    checks = check_anchors(project.checkout, anchors, vault.cache("checks", project.checkout).path, budget)
     reached = {fact_id: [checks[x] for x in each if x in checks] for fact_id, each in anchored.items()}
     states = {fact_id: worst(each) for fact_id, each in reached.items() if each}
     note_checks(vault, project, facts, states)

@@ -59,7 +59,7 @@ def test_an_edit_to_the_cues_counts_at_once_and_their_index_may_be_damaged(notes
     typed = fact_id(f"AIOS/{APP}", "Logos live in S3.")
     notes.write(CUES, f"{typed}\t{ROW}; more\r\n".encode("utf-16"))
     assert notes.route(PROMPT).keys == [typed]
-    [index] = notes.root.parent.glob(".local/state/aios/vaults/*/cues/*")
+    [index] = notes.root.parent.glob(".local/state/aios/vaults/*/cache/cues/*")
     index.write_bytes(b"junk")
     assert notes.route(PROMPT).keys == [typed]
 

@@ -208,8 +208,8 @@ def test_concurrent_searches_recover_from_a_damaged_index(notes, damage):
 
 def test_search_works_where_no_index_can_be_kept(notes):
     notes.write("Wiki/main/a.md", "zebra")
-    Path(notes.vault.state).mkdir(parents=True)
-    Path(notes.vault.state, "index").write_text("in the way")
+    Path(notes.vault.cache_folder).mkdir(parents=True)
+    Path(notes.vault.cache_folder, "index").write_text("in the way")
     assert notes.paths("zebra") == ["Wiki/main/a.md"]
 
 
