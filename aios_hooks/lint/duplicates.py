@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from aios_hooks.formats.fact import Fact
+from aios_hooks.formats.finding import Finding
 from aios_hooks.formats.link_targets import folded
 from aios_hooks.formats.text import comparable
-from aios_hooks.lint.finding import Finding
 from aios_hooks.lint.stale import is_record
 from aios_hooks.lint.survey import Survey, area_of
 from aios_hooks.vault.facts import read_facts

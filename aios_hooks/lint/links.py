@@ -6,11 +6,11 @@ import time
 from collections.abc import Iterator
 
 from aios_hooks.errors import AiosError
+from aios_hooks.formats.finding import Finding
 from aios_hooks.formats.link_targets import folded
 from aios_hooks.formats.map_entry import can_be_linked
 from aios_hooks.formats.note import header_end
 from aios_hooks.formats.text import count, lines_of, one_line, shorten
-from aios_hooks.lint.finding import Finding
 from aios_hooks.lint.markdown import Link, fragment_key, fragments_in
 from aios_hooks.lint.stale import is_record
 from aios_hooks.lint.survey import FACT_AREAS, Survey, area_of

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from aios_hooks.formats.finding import Finding
 from aios_hooks.formats.link_targets import LinkTargets
 from aios_hooks.lint.duplicates import duplicate_facts, duplicate_notes
-from aios_hooks.lint.finding import Finding
 from aios_hooks.lint.links import LinkRules
 from aios_hooks.lint.schema import misplaced
 from aios_hooks.lint.stale import stale_facts

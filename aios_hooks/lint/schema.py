@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 
 from aios_hooks.formats.connection import FieldError, is_connection, parse_connection
+from aios_hooks.formats.finding import Finding
 from aios_hooks.gateway.notes.frontmatter import Header, field_line
-from aios_hooks.lint.finding import Finding
 from aios_hooks.vault import layout
 from aios_hooks.vault.files import is_note
 

@@ -3,9 +3,9 @@
 import datetime
 import os
 
+from aios_hooks.formats.finding import Finding
 from aios_hooks.formats.text import lines_of, one_line, shorten
 from aios_hooks.gateway.notes.frontmatter import Header, field_line
-from aios_hooks.lint.finding import Finding
 from aios_hooks.lint.schema import as_date
 from aios_hooks.recall.show.labels import check_facts
 from aios_hooks.vault.facts import read_facts

@@ -4,13 +4,13 @@ import re
 from dataclasses import dataclass, field
 
 from aios_hooks.errors import AiosError
+from aios_hooks.formats.finding import Finding
 from aios_hooks.formats.hashing import short_hash
 from aios_hooks.formats.link_targets import LinkTargets
 from aios_hooks.formats.map_entry import FULL_MAP, entry_target
 from aios_hooks.formats.note import RECENT_WORK, Note
 from aios_hooks.formats.text import comparable, lines_of
 from aios_hooks.gateway.notes.frontmatter import read_header
-from aios_hooks.lint.finding import Finding
 from aios_hooks.lint.markdown import Link, links_in
 from aios_hooks.lint.schema import schema_drift
 from aios_hooks.lint.stale import stale_note

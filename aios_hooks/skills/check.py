@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from aios_hooks import machine
 from aios_hooks.errors import AiosError
+from aios_hooks.formats.finding import Finding
 from aios_hooks.formats.text import BOM, encoding_of, estimate_tokens, lines_of, one_line
 from aios_hooks.gateway.notes.frontmatter import Header, field_line, read_header
-from aios_hooks.lint.finding import Finding
 from aios_hooks.lint.markdown import links_in
 from aios_hooks.policy.wall import Wall
 from aios_hooks.redact.redactor import find_secrets

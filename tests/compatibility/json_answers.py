@@ -63,6 +63,7 @@ doctor
 audit
 report
 lint
+check
 guard explain | ls
 sync | --remote ~/remote.git
 schedule status

@@ -1,4 +1,4 @@
-"""What lint reports."""
+"""A fault at one line of a file, as `aios lint` and `aios check` report it."""
 
 from dataclasses import dataclass
 
