@@ -25,6 +25,8 @@ DEFAULTS: "dict[str, Any]" = {
     "digest.excerpts": True,
     "guard.rules": [],
     "facts.overlap": 0.6,
+    "ingest.daily_calls": 30,
+    "ingest.daily_usd": 0.5,
     "ingest.engine": "",
     "ingest.max_brief": 60_000,
     "ingest.max_calls": 20,

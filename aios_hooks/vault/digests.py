@@ -6,6 +6,8 @@ from aios_hooks.formats.digest import Turn, parse_turns
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
+_UNREAD = ".unread"
+
 
 def queued(vault: Vault, project: Project) -> list[str]:
     """Paths, oldest first."""
@@ -30,6 +32,21 @@ def session_name(path: str) -> str:
 def archive_path(project: Project, path: str) -> str:
     name = session_name(path)
     return f"{project.ingested}/{name[:7]}/{name}.md"
+
+
+def unread_path(project: Project, path: str) -> str:
+    """The file beside an archived digest that lists those of its turns that no model has read."""
+    return archive_path(project, path)[:-3] + _UNREAD
+
+
+def unread(vault: Vault, project: Project, months: int = 0) -> list[str]:
+    """The archived digests with turns that no model has read, oldest first: all, or those of the latest `months`."""
+    paths = []
+    for month in machine.names_in(vault.path(project.ingested))[-months:]:
+        folder = f"{project.ingested}/{month}"
+        names = machine.names_in(vault.path(folder))
+        paths += [f"{folder}/{name.removesuffix(_UNREAD)}.md" for name in names if name.endswith(_UNREAD)]
+    return paths
 
 
 def latest_sessions(vault: Vault, project: Project, number: int, problems: list[str]) -> list[list[Turn]]:

@@ -78,6 +78,15 @@ class Transaction:
         """Drop all that was written so far, as a dry run does at its end."""
         self._after, self._consumed, self._included, self._log = {}, {}, set(), {}
 
+    def adopt(self, draft: "Transaction") -> bool:
+        """Take over what `draft` wrote with no lock held. False if a file that it read has changed since."""
+        if any(self.vault.read_bytes(path) != data for path, data in draft._before.items()):
+            return False
+        self._before, self._after = dict(draft._before), dict(draft._after)
+        self._consumed, self._included, self._log = draft._consumed, draft._included, draft._log
+        self.message = draft.message
+        return True
+
     def screen(self, scope: str) -> Screen:
         return Screen(self.vault, scope)
 

@@ -41,6 +41,8 @@ def _revert(transaction: Transaction, commit: str, subject: str) -> None:
                 transaction.write_bytes(f"{path[:-3].partition('+')[0]}+{commit[:6]}{len(before)}.md", before)
         elif now == after:
             transaction.write_bytes(path, before)
+        elif area == "Archive" and path.split("/")[3] == "digests":
+            continue  # later turns were archived beside these, which therefore stay
         elif now != before:
             texts = (decode(data or b"", path) for data in (before, after, now))
             transaction.write(path, (_reverted_cues if layout.is_cues_file(path) else _reverted)(path, commit, *texts))
