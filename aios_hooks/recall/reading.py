@@ -7,7 +7,7 @@ from aios_hooks.vault import layout
 from aios_hooks.vault.corrections import corrections_of
 from aios_hooks.vault.facts import disputed_ids, parse_note
 from aios_hooks.vault.vault import Vault
-from aios_hooks.words.echoes import Echoes
+from aios_hooks.words.retired import RetiredFacts
 
 # Digests, the log and the archive are not among them: they repeat words that have since been corrected.
 READABLE_AREAS = ("Maps", "Context", "Projects", "Learnings", "Sources", "Wiki", "References")
@@ -42,9 +42,8 @@ def _drop_outdated_activity(vault: Vault, note: Note, lines: list[str | None]) -
     """A line about recent work must not bring back a fact that has been corrected or forgotten since."""
     if not (section := note.section(RECENT_WORK)):
         return
-    current = {fact.id: fact.text for fact in note.facts}
-    retired = Note(vault.read(layout.retired_note(note.path))).facts
-    echoes = Echoes([(fact, current.get(fact.attrs.get("by", ""), "")) for fact in retired])
+    archive = Note(vault.read(layout.retired_note(note.path)))
+    retired = RetiredFacts(archive.facts, [fact for fact in note.facts if fact.status == "current"])
     for at in range(section.start + 1, section.end):
-        if echoes.found_in(lines[at] or "", record=True):
+        if retired.found_in(lines[at] or "", record=True):
             lines[at] = None

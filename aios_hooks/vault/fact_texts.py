@@ -22,3 +22,17 @@ def read_fact_notes(vault: Vault, project: Project) -> dict[str, str]:
         except AiosError:
             continue
     return texts
+
+
+def lines_with(text: str, mark: str) -> list[str]:
+    """The lines of a note that hold `mark`, found without splitting the rest of it."""
+    lines = []
+    at = text.find(mark)
+    while at >= 0:
+        start = text.rfind("\n", 0, at) + 1
+        end = text.find("\n", at)
+        if end < 0:
+            end = len(text)
+        lines.append(text[start:end])
+        at = text.find(mark, end)
+    return lines

@@ -3,7 +3,6 @@
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.fact import Fact
 from aios_hooks.formats.note import Note
-from aios_hooks.formats.text import comparable
 from aios_hooks.vault import layout
 from aios_hooks.vault.fact_texts import fact_notes
 from aios_hooks.vault.layout import Project
@@ -53,26 +52,3 @@ def disputed_ids(facts: list[Fact]) -> set[str]:
         if fact.status == "current" and "replaces" in fact.attrs:
             rivals.setdefault(fact.attrs["replaces"], set()).add(fact.id)
     return {fact_id for ids in rivals.values() if len(ids) > 1 for fact_id in ids}
-
-
-def retired_words(vault: Vault, project: Project) -> list[str]:
-    """Of the latest facts to be retired, for `repeats`. Hooks use these two, as `retired.py` would cost them `re`."""
-    words = []
-    for path in fact_notes(vault, project):
-        try:
-            latest = vault.read(layout.retired_note(path))[-60_000:]
-        except AiosError:
-            continue
-        words += [comparable(fact.text) for fact in Note(latest).facts] if latest else []
-    return words
-
-
-def repeats(text: str, retired: list[str]) -> bool:
-    """Whether `text` holds any of these words. "Caps at 25" does not repeat "caps at 2"."""
-    said = comparable(text) if retired else ""
-    return any(
-        not (words[-1].isdigit() and after[:1].isdigit())
-        for words in retired
-        if words and words in said
-        for after in said.split(words)[1:]
-    )

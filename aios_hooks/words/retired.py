@@ -1,43 +1,44 @@
-"""Recognising corrected and forgotten facts in other text."""
+"""Does a text repeat a fact that was corrected or forgotten? Hooks, search, lint and the gateway all ask here.
 
-import re
+Hooks wait on this module, so it does without `re`.
+"""
 
 from aios_hooks.errors import AiosError
-from aios_hooks.formats.fact import Fact
+from aios_hooks.formats.fact import Fact, parse_fact
+from aios_hooks.formats.note import Note
 from aios_hooks.formats.text import composed
+from aios_hooks.vault import layout
+from aios_hooks.vault.fact_texts import fact_notes, lines_with, read_fact_notes
 from aios_hooks.vault.facts import parse_archive, read_facts
-from aios_hooks.vault.files import files_below
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
-# A number is one word, so that 2 is not found in 2.5. Scripts written without spaces go by the character.
-_WORD = re.compile(r"[\u3040-\u9fff]|\d+(?:[.,]\d+)*|[^\W\d_\u3040-\u9fff]+[+#]{0,2}")
-_CITED = re.compile(r"#\^([\w-]+)")
-_KEY_WORDS = 3
+_Words = tuple[str, ...]
 
-
-class _Node:
-    """In a tree of words. Where a fact ends, `ends` is set, and `retired` unless the fact is current."""
-
-    __slots__ = ("ends", "following", "retired")
-
-    def __init__(self) -> None:
-        self.following: dict[str, _Node] = {}
-        self.ends = False
-        self.retired: Fact | None = None
+_FEWEST_WORDS = 3  # a word or two turn up anywhere by chance
+_REWORDED_SHARE = 0.7
+_LATEST_CHARACTERS = 60_000  # of each archive, for a hook
+_PUNCTUATION = ".,;:!?()[]{}\"'`*_~=<>"
+_INLINE_TAGS = ("b", "i", "u", "em", "strong", "code", "mark")
 
 
 class RetiredFacts:
-    """Finds a fact's words whatever their case, spacing and markup, in time linear in the text."""
+    """Finds retired facts in text, whatever its case, spacing and markup.
+
+    `current` holds facts that stand, and at least those that replaced the retired ones. Their words are never a find,
+    even where they begin with the words of a retired fact.
+    """
 
     def __init__(self, retired: list[Fact], current: list[Fact]) -> None:
         self._by_id = {fact.id: fact for fact in retired}
-        self._tree = _Node()
-        for fact in retired + current:
-            node = self._tree
-            for word in _words(fact.text):
-                node = node.following.setdefault(word, _Node())
-            node.ends, node.retired = True, self._by_id.get(fact.id)
+        self._current_texts = {fact.id: fact.text for fact in current}
+        self._claims = [_Claim(fact, text) for fact in retired for text in _wordings(fact)]
+        self._by_words: dict[_Words, Fact | None] = {claim.words: claim.fact for claim in self._claims}
+        for fact in current:
+            self._by_words[_words(fact.text)] = None
+        self._lengths: dict[str, set[int]] = {}  # of the facts that begin with each word
+        for words in filter(None, self._by_words):
+            self._lengths.setdefault(words[0], set()).add(len(words))
 
     def __bool__(self) -> bool:
         return bool(self._by_id)
@@ -45,41 +46,163 @@ class RetiredFacts:
     def by_id(self, fact_id: str) -> Fact | None:
         return self._by_id.get(fact_id)
 
-    def found_in(self, text: str) -> Fact | None:
-        """The first that `text` cites by block id, or quotes. A current fact that extends an old one is no quote."""
+    def found_in(self, text: str, *, record: bool = False) -> Fact | None:
+        """The first retired fact that `text` cites by block id, or quotes.
+
+        Facts are made from a `record` of past work, such as a digest. So there a close rewording counts too, and so
+        does a fact of a word or two.
+        """
         if not self._by_id:
             return None
-        if cited := next((x for x in _CITED.findall(text) if x in self._by_id), None):
-            return self._by_id[cited]
-        words, start = _words(text), 0
-        while start < len(words):
-            length, fact = self._longest(words, start)
-            # A word or two turn up anywhere by chance.
-            if fact and (length >= _KEY_WORDS or len(words) <= length + 1):
-                return fact
-            start += length or 1
+        words = _words(text)
+        found = self._cited(text) or self._quoted(words, record)
+        if not found and record:
+            return self._reworded(text, words)
+        return found
+
+    def _cited(self, text: str) -> Fact | None:
+        for after_mark in text.split("#^")[1:]:
+            block_id = "".join(x if x.isalnum() or x == "-" else " " for x in after_mark[:80]).partition(" ")[0]
+            if block_id in self._by_id:
+                return self._by_id[block_id]
         return None
 
-    def _longest(self, words: list[str], start: int) -> tuple[int, Fact | None]:
-        node, length, retired = self._tree, 0, None
-        for at in range(start, len(words)):
-            if words[at] not in node.following:
-                break
-            node = node.following[words[at]]
-            if node.ends:
-                length, retired = at + 1 - start, node.retired
-        return length, retired
+    def _quoted(self, words: _Words, record: bool) -> Fact | None:
+        start = 0
+        while start < len(words):
+            quote = self._longest_fact_at(words, start)
+            fact = self._by_words.get(quote) if quote else None
+            is_nearly_all = len(words) <= len(quote) + 1
+            if fact and (record or is_nearly_all or len(quote) >= _FEWEST_WORDS):
+                return fact
+            start += len(quote) or 1
+        return None
+
+    def _longest_fact_at(self, words: _Words, start: int) -> _Words:
+        for length in sorted(self._lengths.get(words[start], ()), reverse=True):
+            if words[start : start + length] in self._by_words:
+                return words[start : start + length]
+        return ()
+
+    def _reworded(self, text: str, words: _Words) -> Fact | None:
+        openings = _openings(words)
+        near = [claim for claim in self._claims if claim.may_be_in(openings)]
+        terms = _content_terms(text) if near else set()
+        for claim in near:
+            claimed = _content_terms(claim.text)
+            # What its correction also says is still true, so that alone is no repeat.
+            outdated = claimed - _content_terms(self._current_texts.get(claim.fact.attrs.get("by", ""), ""))
+            if len(claimed) >= _FEWEST_WORDS and _mostly_in(claimed, terms) and _mostly_in(outdated, terms):
+                return claim.fact
+        return None
+
+
+class _Claim:
+    """One wording of a retired fact."""
+
+    __slots__ = ("_openings", "fact", "text", "words")
+
+    def __init__(self, fact: Fact, text: str) -> None:
+        self.fact = fact
+        self.text = text
+        self.words = _words(text)
+        self._openings = _openings(self.words)
+
+    def may_be_in(self, openings: set[str]) -> bool:
+        """A cheap test that rules out most texts, since stemming every claim would cost a hook too much."""
+        return 3 * len(self._openings & openings) >= len(self._openings)
 
 
 def retired_facts(vault: Vault, scope: str) -> RetiredFacts:
+    """Every retired fact of a scope."""
+    from aios_hooks.vault.files import files_below
+
     retired = []
     for path in files_below(vault, f"AIOS/Archive/{scope}/facts"):
         try:
             retired += parse_archive(vault.read(path), path)
         except AiosError:
             continue
-    return RetiredFacts(retired, read_facts(vault, Project(scope), problems=[]) if retired else [])
+    current = read_facts(vault, Project(scope), problems=[]) if retired else []
+    return RetiredFacts(retired, current)
 
 
-def _words(text: str) -> list[str]:
-    return _WORD.findall(composed(text).casefold())
+def latest_retired_facts(vault: Vault, project: Project) -> RetiredFacts:
+    """The last few hundred retired facts of a project and its scope's profiles: as many as a hook can afford."""
+    retired = []
+    for path in fact_notes(vault, project):
+        try:
+            latest = vault.read(layout.retired_note(path))[-_LATEST_CHARACTERS:]
+        except AiosError:
+            continue
+        if latest:
+            retired += Note(latest).facts
+    notes = read_fact_notes(vault, project) if retired else {}
+    lines = [line for text in notes.values() for line in lines_with(text, " replaces=")]
+    corrections = [parse_fact(line.lstrip("-*+ \t"), "fact", "") for line in lines]
+    return RetiredFacts(retired, [fact for fact in corrections if fact.status == "current"])
+
+
+def _wordings(fact: Fact) -> list[str]:
+    """A fact lifted from a commit joins its subject and a sentence of its body, which a digest keeps apart."""
+    body = fact.text.partition(": ")[2]
+    if fact.source == "git" and body:
+        return [fact.text, body]
+    return [fact.text]
+
+
+def _mostly_in(wanted: set[str], terms: set[str]) -> bool:
+    return bool(wanted) and len(wanted & terms) >= _REWORDED_SHARE * len(wanted)
+
+
+def _content_terms(text: str) -> set[str]:
+    from aios_hooks.words.terms import content_terms
+
+    return content_terms(text)
+
+
+def _openings(words: _Words) -> set[str]:
+    return {word[:3] for word in words}
+
+
+def _words(text: str) -> _Words:
+    words = []
+    for token in _without_markup(composed(text).casefold()).split():
+        bare = token.strip(_PUNCTUATION)
+        if bare.isascii() and (bare.isalpha() or bare.isdigit()):
+            words.append(bare)
+        else:
+            words += _words_in_token(bare)
+    return tuple(words)
+
+
+def _without_markup(text: str) -> str:
+    """Text without the markup that holds words of its own: inline tags, and the destinations of links."""
+    if "</" in text:
+        for tag in _INLINE_TAGS:
+            text = text.replace(f"<{tag}>", " ").replace(f"</{tag}>", " ")
+    first, *after_links = text.split("](")
+    return " ".join([first, *(part.partition(")")[2] if ")" in part else part for part in after_links)])
+
+
+def _words_in_token(token: str) -> list[str]:
+    """A number is one word, so that 2 is not found in 2.5. Scripts written without spaces go by the character."""
+    pieces = []
+    previous = " "
+    for at, character in enumerate(token):
+        if "\u3040" <= character <= "\u9fff":
+            pieces.append(f" {character} ")
+            character = " "
+        elif character.isalnum():
+            starts_word = character.isdigit() != previous.isdigit()
+            pieces.append(f" {character}" if starts_word else character)
+        elif character in ".," and previous.isdigit() and token[at + 1 : at + 2].isdigit():
+            pieces.append(character)
+            continue
+        elif character in "+#" and previous.isalpha():  # C++ and C# are not C
+            pieces.append(character if not token[at + 1 : at + 2].isalpha() else f"{character} ")
+            continue
+        else:
+            pieces.append(" ")
+        previous = character
+    return "".join(pieces).split()

@@ -33,6 +33,11 @@ def terms_of(text: str) -> str:
     return " ".join([_remembered.get(token) or _token_terms(token) for token in _tokens(text)])
 
 
+def content_terms(text: str) -> set[str]:
+    """The terms of `text`, without those of stop words."""
+    return {stem(word) for token in _tokens(text) for word in _words(token, singles=True) if word not in STOP_WORDS}
+
+
 def words_of(text: str) -> list[str]:
     """The words that a query or a prompt asks for, in lower case and not yet stemmed."""
     return [word for token in _tokens(text) for word in _words(token, singles=False)]

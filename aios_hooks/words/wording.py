@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from aios_hooks.formats.text import composed
+from aios_hooks.words.stems import stem
 
 NOT = "¬"
 _NEGATORS = """not no never none neither nor without avoid nicht kein keine nie niemals pas jamais nunca não non не
@@ -78,7 +79,7 @@ def wording(text: str) -> Wording:
     if text.count(", ") == 1:  # "On Fridays, never deploy" is "Never deploy on Fridays"
         opening, rest = (_read(part)[0] for part in text.split(", "))
         orders.add(_order(rest + opening))
-    return Wording(tuple(terms), frozenset(orders), frozenset(x if x in marks else _stem(x) for x in terms), marks)
+    return Wording(tuple(terms), frozenset(orders), frozenset(x if x in marks else stem(x) for x in terms), marks)
 
 
 def elaborates(longer: str, shorter: str) -> bool:
@@ -129,8 +130,3 @@ def _singular(word: str) -> str:
     if word.endswith("ies") and len(word) > 4:
         return word[:-3] + "y"
     return word[:-2] if word.endswith(("sses", "shes", "xes", "tches")) else word.removesuffix("s")
-
-
-def _stem(word: str) -> str:
-    stem = re.sub(r"(?<=\w{3})(?:ing|ed|ly|e)$", "", word)
-    return stem[:-1] if len(stem) > 3 and stem[-1] == stem[-2] else stem

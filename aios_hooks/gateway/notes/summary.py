@@ -5,10 +5,10 @@ import re
 from aios_hooks.formats.note import Note, header_fields
 from aios_hooks.formats.text import one_line
 from aios_hooks.gateway.notes.frontmatter import read_header
+from aios_hooks.words.sentences import sentences
 
 _WIKILINK = re.compile(r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
-_SENTENCE_END = re.compile(r"(?<=\w\w[.!?])\s+(?=[^a-z])|(?<=。)")
 
 
 def summary_of(text: str) -> str:
@@ -20,5 +20,16 @@ def summary_of(text: str) -> str:
         note = Note(text[:8000])
         prose = [words for _, words in note.prose if not words.startswith(("```", "~~~", "|", "<", "![", "%%", "---"))]
         given = next(iter(prose + [fact.text for fact in note.facts if fact.status == "current"]), "").lstrip("> ")
-        given = _SENTENCE_END.split(given, maxsplit=1)[0]
+        given = _first_sentence(given)
     return one_line(_LINK.sub(r"\1", _WIKILINK.sub(lambda match: match[1].rpartition("/")[2], given[:2000])))
+
+
+def _first_sentence(text: str) -> str:
+    """A summary is better too long than cut in mid-sentence, so an initial or an abbreviation does not end it."""
+    first, *rest = sentences(text) or [""]
+    for following in rest:
+        ends_in_initial = first.endswith(".") and not first[-3:-1].isalnum()
+        if not (ends_in_initial or following[0].islower()):
+            break
+        first = f"{first} {following}"
+    return first

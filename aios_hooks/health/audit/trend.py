@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from aios_hooks.formats.clock import today
 from aios_hooks.gateway.caller import Caller
-from aios_hooks.health.log_events import log_events
+from aios_hooks.vault.log import log_events
 from aios_hooks.vault.vault import Vault
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 def saved_scores(vault: Vault, scope: str) -> list[dict[str, Any]]:
     """Each day's last, oldest first."""
     events = sorted((x for x in log_events(vault, scope) if x.action == "audit"), key=lambda event: event.time)
-    scores = {x.day: int(match[1]) for x in events if _DAY.fullmatch(x.day) and (match := _SCORE.match(x.rest))}
+    scores = {x.day: int(match[1]) for x in events if _DAY.fullmatch(x.day) and (match := _SCORE.match(x.subject))}
     return [{"date": day, "score": score} for day, score in sorted(scores.items())]
 
 

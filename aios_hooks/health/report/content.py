@@ -8,14 +8,13 @@ from aios_hooks.background import ingest_runs
 from aios_hooks.formats.clock import today
 from aios_hooks.formats.text import one_line, shorten
 from aios_hooks.health.audit.run import audit
-from aios_hooks.health.log_events import log_events
 from aios_hooks.health.sessions import days_ago, local_day, recent_work
 from aios_hooks.lint import link_graph
 from aios_hooks.policy.screen import Screen
 from aios_hooks.recall.show.listing import list_facts
 from aios_hooks.vault import digests
 from aios_hooks.vault.layout import Project
-from aios_hooks.vault.log import events_of
+from aios_hooks.vault.log import events_of, log_events
 from aios_hooks.vault.vault import Vault
 
 _DAYS = 56

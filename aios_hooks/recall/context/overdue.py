@@ -4,6 +4,7 @@ from aios_hooks import machine
 from aios_hooks.anchors.stale import last_seen_stale
 from aios_hooks.formats.clock import days_since
 from aios_hooks.formats.text import count
+from aios_hooks.vault.fact_texts import lines_with
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
@@ -29,9 +30,9 @@ def overdue_line(vault: Vault, project: Project, notes: dict[str, str]) -> str:
 def _to_review(note: str, stale: dict[str, list[str]]) -> int:
     """The proposed, the disputed and the stale. Only the lines that could be so are parsed."""
     corrected: dict[str, list[str]] = {}
-    for line in _lines_with(note, " replaces="):
+    for line in lines_with(note, " replaces="):
         corrected.setdefault(line.rpartition(" replaces=")[2].partition(" ")[0], []).append(line)
-    lines = _lines_with(note, " status=proposed ") + [x for each in corrected.values() if len(each) > 1 for x in each]
+    lines = lines_with(note, " status=proposed ") + [x for each in corrected.values() if len(each) > 1 for x in each]
     if stale:
         lines += [line for line in note.split("\n") if line.rpartition("^")[2].rstrip() in stale]
     if not lines:
@@ -42,15 +43,6 @@ def _to_review(note: str, stale: dict[str, list[str]]) -> int:
     facts = [parse_fact(line.lstrip("-*+ \t"), "fact", "") for line in lines]
     waiting = {x.id for x in facts if x.status == "proposed" or (not x.retired and stale.get(x.id) == x.anchor_tokens)}
     return len(waiting | disputed_ids(facts))
-
-
-def _lines_with(text: str, mark: str) -> list[str]:
-    lines, at = [], text.find(mark)
-    while at >= 0:
-        end = text.find("\n", at) % (len(text) + 1)
-        lines.append(text[text.rfind("\n", 0, at) + 1 : end])
-        at = text.find(mark, end)
-    return lines
 
 
 def _ages(vault: Vault, folder: str) -> list[int]:

@@ -11,9 +11,10 @@ from aios_hooks.recall.show import fence
 from aios_hooks.recall.show.importance import by_importance
 from aios_hooks.recall.show.labels import DOUBTS, check_facts, fact_line
 from aios_hooks.vault import layout
-from aios_hooks.vault.facts import disputed_ids, repeats, retired_words
+from aios_hooks.vault.facts import disputed_ids
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
+from aios_hooks.words.retired import RetiredFacts, latest_retired_facts
 
 LIMIT = 9000  # UTF-16 units. Past 10,000, Claude Code shows the model only the first 2,000.
 LAYERS = ("rules", "profile", "corrections", "map", "hot", "facts", "left-off")
@@ -149,7 +150,7 @@ class _Reader:
     def __init__(self, vault: Vault, project: Project, problems: list[str]) -> None:
         self._vault, self._project, self._problems = vault, project, problems
         self._clean = CleanReader(vault)
-        self._retired_words: list[str] | None = None
+        self._retired: RetiredFacts | None = None
 
     def layer(self, name: str) -> list[_Item]:
         scope = self._project.scope
@@ -184,9 +185,9 @@ class _Reader:
         return [line for line in lines if self._stands(line)]
 
     def _stands(self, text: str) -> bool:
-        if self._retired_words is None:
-            self._retired_words = retired_words(self._vault, self._project)
-        return not repeats(text, self._retired_words)
+        if self._retired is None:
+            self._retired = latest_retired_facts(self._vault, self._project)
+        return not self._retired.found_in(text, record=True)
 
     def _own(self, path: str, text: str) -> str:
         scope = layout.area_and_scope(path)[1]

@@ -95,11 +95,11 @@ def _add_notes(routed: Routed, vault: Vault, project: Project, prompt: Prompt, g
     found = [(path, passage) for path, passage in found if given.isdisjoint((path, passage_key(inert(passage))))]
     if not found:
         return
-    from aios_hooks.vault.facts import repeats, retired_words
+    from aios_hooks.words.retired import latest_retired_facts
 
-    retired = retired_words(vault, project)
+    retired = latest_retired_facts(vault, project)
     for path, passage in found:
-        if not repeats(passage, retired):
+        if not retired.found_in(passage):
             line = f"- {inert(shorten(passage, _LONGEST_EXCERPT))} [{inert(path)}]"
             try:
                 routed.add(path, line, *(_corrections(vault, path) if path.startswith("AIOS/Sources/") else []))

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
     from typing import Any
 
-    from aios_hooks.words.echoes import Echoes
+    from aios_hooks.words.retired import RetiredFacts
 
 _RECORDS = ("AIOS/Queue/", "AIOS/Archive/", "AIOS/Projects/")
 
@@ -84,7 +84,7 @@ def _corrections(
     return {"corrections": records} if records else {}
 
 
-def _echoes(database: sqlite3.Connection, hits: list[Hit]) -> "Echoes | None":
+def _echoes(database: sqlite3.Connection, hits: list[Hit]) -> "RetiredFacts | None":
     rows = database.execute(
         "SELECT terms, fact, text, path, status FROM parts CROSS JOIN words ON words.rowid = id "
         "WHERE status != 'current'"
@@ -95,18 +95,22 @@ def _echoes(database: sqlite3.Connection, hits: list[Hit]) -> "Echoes | None":
     retired = [stored_fact(*row) for terms, row in claims if 4 * len(terms & held) >= len(terms)]
     if not retired:
         return None
-    from aios_hooks.words.echoes import Echoes
+    from aios_hooks.words.retired import RetiredFacts
     from aios_hooks.words.terms import terms_of
 
-    def words_of_fact(fact_id: str) -> str:
-        found = "SELECT text FROM words WHERE label MATCH ? AND fact != ''"
-        return "".join(text for (text,) in database.execute(found, (f'"{terms_of(fact_id)}"',))) if fact_id else ""
-
-    return Echoes([(fact, words_of_fact(fact.attrs.get("by", ""))) for fact in retired])
+    replacements = []
+    for fact_id in filter(None, (fact.attrs.get("by") for fact in retired)):
+        found = database.execute(
+            "SELECT fact, text, path, status FROM parts JOIN words ON words.rowid = id "
+            "WHERE words.label MATCH ? AND fact != '' AND status = 'current'",
+            (f'"{terms_of(fact_id)}"',),
+        )
+        replacements += [stored_fact(*row) for row in found]
+    return RetiredFacts(retired, replacements)
 
 
 def _without_echoes(
-    hits: list[Hit], echoes: "Echoes", query: Query, weights: dict[str, float], limit: int
+    hits: list[Hit], echoes: "RetiredFacts", query: Query, weights: dict[str, float], limit: int
 ) -> list[Hit]:
     """Only what would be shown is examined. Once a block is taken out, another may be shown in its place."""
     examined: set[Hit] = set()
