@@ -6,6 +6,7 @@
 A project's source releases are committed in order. The instruction files of each release are then left as they were
 while the code moves on to the last release, as in a team that never edits them. The labels need no model: a line is
 dead if it names a path that its own release had and the last one lacks, and sound if it names paths and all are there.
+A path that the last release tells git to ignore is left out, since each checkout makes its own.
 """
 
 import argparse
@@ -56,6 +57,9 @@ def named_paths(line: str, folder: Path, known: set[str]) -> list[str]:
 
 def labels(repo: Repo, files: list[str], commit: str, last: set[str]) -> dict[Line, str]:
     then, labelled = paths_at(repo, commit), {}
+    gone = "".join(f"{path}\0{path}/\0" for path in then - last if path)
+    ignored = repo.git("check-ignore", "--no-index", "-z", "--stdin", stdin=gone, code=None)
+    then -= {path.rstrip("/") for path in ignored.split("\0")}
     for file in files:
         for number, line in enumerate((repo.path / file).read_text("utf-8").split("\n"), 1):
             if paths := named_paths(line, Path(file).parent, then):
@@ -78,7 +82,8 @@ def replay(folder: Path, home: Home, *, show: bool) -> Counter[str]:
         findings = repo.json("check", *files, code=None)
         flagged = {(x["path"], x["line"]): x["message"] for x in findings if x["rule"] == "missing-path"}
         other = {(x["path"], x["line"]): x["message"] for x in findings if x["rule"] != "missing-path"}
-        labelled = labels(repo, files, commit, last)
+        put_back = {str(path) for file in files for path in (file, *Path(file).parents)}
+        labelled = labels(repo, files, commit, last | put_back)
         for place in sorted({*labelled, *flagged, *other}):
             text = (repo.path / place[0]).read_text("utf-8").split("\n")[place[1] - 1]
             if text in seen:  # a line that many releases keep counts once

@@ -12,9 +12,15 @@ _IS_GENERATED = re.compile(r"generated\b|\b(?:written|saved|output) (?:to|in)\b|
 
 
 def found_on_disk(history: History, page: Page, mention: PathMention) -> str:
-    """The path from the checkout's root that the mention names; empty if there is none."""
-    readings = page.readings_of(mention.path)
-    return next((path for path in readings if os.path.lexists(os.path.join(history.checkout, path))), "")
+    """The path from the checkout's root that the mention names; empty if there is none.
+
+    A folder counts only if git sees a file in it, since a dead one often stays behind with its `__pycache__`.
+    """
+    for path in page.readings_of(mention.path):
+        full_path = os.path.join(history.checkout, path)
+        if os.path.isfile(full_path) or (path in history.alive and os.path.lexists(full_path)):
+            return path
+    return ""
 
 
 def could_have_died(history: History, page: Page, mention: PathMention) -> bool:
@@ -55,7 +61,7 @@ def _death_of(history: History, page: Page, mention: PathMention) -> Death | Non
         return None
     death = history.death_of(dead[0])
     is_vague = bool(namesakes) or (is_bare_name and (death.path not in readings or mention.in_prose))
-    if is_vague and not page.said(_name(mention), death.last_alive):
+    if is_vague and not page.ever_said(_name(mention), death.last_alive):
         return None
     return death
 

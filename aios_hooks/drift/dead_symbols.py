@@ -1,10 +1,12 @@
 """missing-symbol: a line names a function, type or constant that the repo once defined.
 
 Searching all history for a word is too slow. So a symbol is looked for where it should have been: in the last commit,
-at the base, and in the commit that wrote its line.
+at the base, in the commit that wrote its line, and in the last few dozen commits.
 """
 
 import re
+from collections.abc import Iterator
+from functools import cached_property
 
 from aios_hooks.drift.history import History
 from aios_hooks.drift.mentions import SymbolMention
@@ -14,6 +16,7 @@ from aios_hooks.formats.finding import Finding
 # A changelog goes on naming what the code has dropped.
 _NOT_PROSE = tuple(f":(exclude)*.{ending}" for ending in ("md", "mdc", "mdx", "rst", "txt", "cursorrules"))
 _MAX_FILES = 10
+_RECENT_COMMITS = 50
 
 
 class SymbolRule:
@@ -60,15 +63,28 @@ class SymbolRule:
 
     def _last_definition(self, page: Page, mention: SymbolMention, home: str) -> tuple[str, str] | None:
         """The file that defined the symbol, and a commit at which it did."""
-        git, symbol = self._history.git, mention.symbol
-        commits = ["HEAD", self._history.base, page.commit_that_wrote(mention.line)]
-        if home and (removal := git.ask("log", "-1", "--first-parent", "--format=%H", "-S", symbol, "--", home)):
-            commits.insert(2, f"{removal.strip()}^")
-        for commit in dict.fromkeys(filter(None, commits)):
-            for path in [home] if home else self._files_that_lost(symbol, commit):
-                if self._is_defined(commit, path, symbol):
+        for commit in self._commits_to_look_in(page, mention, home):
+            for path in [home] if home else self._files_that_lost(mention.symbol, commit):
+                if self._is_defined(commit, path, mention.symbol):
                     return path, commit
         return None
+
+    def _commits_to_look_in(self, page: Page, mention: SymbolMention, home: str) -> Iterator[str]:
+        yield from filter(None, ("HEAD", self._history.base))
+        last_change = ("log", "-1", "--first-parent", "--no-textconv", "--format=%H", "-S", mention.symbol)
+        removal = None
+        if home:
+            removal = self._history.git.ask(*last_change, "--", home)
+        elif mention.symbol in self._lately_changed:
+            removal = self._ask_of_code(*last_change, self._history.last(_RECENT_COMMITS))
+        yield f"{removal.strip()}^" if removal else page.commit_that_wrote(mention.line)
+
+    @cached_property
+    def _lately_changed(self) -> str:
+        """The recent changes that concern a symbol which the code now lacks."""
+        absent = "|".join(symbol for symbol in self._symbols if symbol not in self._in_code)
+        options = ("--first-parent", "--patch", "--unified=0", "--no-textconv", "--no-ext-diff", "--format=")
+        return self._ask_of_code("log", *options, "-G", absent, self._history.last(_RECENT_COMMITS))
 
     def _files_that_lost(self, symbol: str, commit: str) -> list[str]:
         options = ("-z", "--name-only", "--no-renames", "--no-textconv", "-S", symbol)

@@ -27,7 +27,7 @@ class TaskRule:
         manifest, last_alive = self._last_definition(task, suspects)
         if not manifest or page.may_mean_absence(mention.line, last_alive):
             return None
-        if self._defined_in(task) and not page.said(page.lines[mention.line - 1], last_alive):
+        if self._defined_in(task) and not page.ever_said(page.lines[mention.line - 1], last_alive):
             return None  # it may well mean the other package's
         if base and not self._defined_at(base, manifest, task) and page.said(task.name, base):
             return None  # it was broken before this change

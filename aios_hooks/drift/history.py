@@ -58,8 +58,13 @@ class History:
 
     def look_further_back_for(self, paths: list[str]) -> None:
         """Call it before `dead` is read."""
-        if paths and self._horizon:
-            self._old_deaths = self._deletions(self._horizon, "--", *paths)
+        if paths and (horizon := self._commit_back(_RECENT_COMMITS)):
+            self._old_deaths = self._deletions(horizon, "--", *paths)
+
+    def last(self, commits: int) -> str:
+        """That many commits up to HEAD, as a range for `git log`."""
+        start = self._commit_back(commits)
+        return f"{start}..HEAD" if start else "HEAD"
 
     def death_of(self, path: str) -> Death:
         """Of a path in `dead`. A folder dies with its last file."""
@@ -93,16 +98,15 @@ class History:
         # A shallow clone may have both ends, and nothing between them.
         return (self.git.ask("merge-base", commit.strip(), "HEAD") or commit).strip()
 
-    @cached_property
-    def _horizon(self) -> str:
-        """The newest commit that is not recent; empty in a short history."""
-        return (self.git.ask("rev-parse", "--verify", "--quiet", f"HEAD~{_RECENT_COMMITS}") or "").strip()
+    def _commit_back(self, steps: int) -> str:
+        """Empty if history is shorter than that."""
+        return (self.git.ask("rev-parse", "--verify", "--quiet", f"HEAD~{steps}") or "").strip()
 
     @cached_property
     def _deaths(self) -> dict[str, Death]:
         deaths = self._lost_since("HEAD")
         deaths += self._lost_since(self.base) if self.base else []
-        deaths += self._deletions(f"--max-count={_RECENT_COMMITS}", f"{self._horizon}..HEAD".removeprefix(".."))
+        deaths += self._deletions(self.last(_RECENT_COMMITS))
         latest: dict[str, Death] = {}
         for death in deaths + self._old_deaths:
             latest.setdefault(death.path, death)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from aios_hooks.drift.history import History
 from aios_hooks.formats.finding import Finding
-from aios_hooks.formats.text import lines_of, one_line
+from aios_hooks.formats.text import lines_of
 from aios_hooks.instructions.files import NAMES, folder_governed_by, read_in_checkout
 
 # A line with such words may name, on purpose, what is not there: the past, an example, or another project.
@@ -25,7 +25,7 @@ class Page:
         self._history = history
         self.path = path
         self.text = read_in_checkout(history.checkout, path)
-        self.lines = [one_line(line) for line in lines_of(self.text)]
+        self.lines = [line.strip() for line in lines_of(self.text)]
 
     def finding(self, rule: str, line: int, message: str) -> Finding:
         return Finding(rule, self.path, line, message)
@@ -42,19 +42,29 @@ class Page:
     def may_mean_absence(self, line: int, last_alive: str) -> bool:
         """Whether the line may know that a thing is gone. It cannot, if it stood as it is while the thing was there."""
         context = f"{self._heading_above(line)} {self.prose_of(line)}"
-        return bool(_MAY_MEAN_ABSENCE.search(context)) and not self.said(self.lines[line - 1], last_alive)
+        return bool(_MAY_MEAN_ABSENCE.search(context)) and not self.ever_said(self.lines[line - 1], last_alive)
 
     def said(self, words: str, commit: str) -> bool:
-        """Whether the file held these words at that commit, under this name or another client's."""
-        folder = os.path.dirname(self.path)
-        paths = dict.fromkeys([self.path, *(os.path.join(folder, name) for name in NAMES[:3])])
-        return any(words in one_line(self._history.text_at(commit, path)) for path in paths)
+        """Whether the file held these words at that commit."""
+        return any(words in self._history.text_at(commit, path) for path in self._names)
+
+    def ever_said(self, words: str, commit: str) -> bool:
+        """Whether the file held these words at that commit or at an earlier one."""
+        if self.said(words, commit):
+            return True
+        return bool(self._history.git.ask("log", "-1", "--format=%H", "-S", words, commit, "--", *self._names))
 
     def commit_that_wrote(self, line: int) -> str:
         return self._blame.get(line, "HEAD")
 
     def _heading_above(self, line: int) -> str:
         return next((text for text in reversed(self.lines[: line - 1]) if re.match(r"#{2,6} ", text)), "")
+
+    @property
+    def _names(self) -> list[str]:
+        """Its own path, and those that it may have had before a team changed its client."""
+        folder = os.path.dirname(self.path)
+        return list(dict.fromkeys([self.path, *(os.path.join(folder, name) for name in NAMES)]))
 
     @cached_property
     def _blame(self) -> dict[int, str]:

@@ -94,6 +94,8 @@ def test_what_is_absent_on_purpose_is_no_finding(repo):
 
 def test_a_nested_file_speaks_of_its_own_folder(repo):
     instruct(repo, "Rows come from `legacy/cursor.py`, and `scripts/deploy.sh` ships it.\n", "db/CLAUDE.md")
+    repo.write(".gitignore", "__pycache__/\n")
+    repo.write("db/legacy/__pycache__/cursor.pyc", "")
     remove(repo, "db/legacy")
     assert repo.json("check", code=1) == [
         {"rule": "missing-path", "path": "db/CLAUDE.md", "line": 1, "message": "legacy/cursor.py is gone."}
