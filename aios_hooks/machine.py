@@ -20,6 +20,10 @@ def state_dir() -> str:
     return _xdg("XDG_STATE_HOME", ".local/state")
 
 
+def snapshots_dir() -> str:
+    return f"{state_dir()}/snapshots"
+
+
 def install_dir() -> str:
     """Not under XDG_DATA_HOME: the hook entries that repos share name this one place."""
     return f"{home()}/.local/share/aios"

@@ -14,7 +14,7 @@ SECTIONS = {
     "Wiki and skills": {"source": "source", "wiki": "wiki", "skill": "skill", "connection": "connection"},
     "Other clients": {"mcp": "mcp", "grants": "grant revoke grants token"},
     "Upkeep": {
-        "diagnostics": "doctor audit report", "lint": "lint", "check": "check", "guard": "guard",
+        "diagnostics": "doctor audit report", "lint": "lint", "check": "check", "guard": "guard", "restore": "restore",
         "sync": "sync", "schedule": "schedule", "rebuild": "rebuild",
     },
     "": {"internal": "catch-up pre-commit refresh-index sync-for-hook"},

@@ -37,6 +37,10 @@ DEFAULTS: "dict[str, Any]" = {
     "ingest.max_usd": 1.0,
     "ingest.recent_work": 20,
     "schedule.enabled": True,
+    "snapshots.enabled": True,
+    "snapshots.max_days": 14,
+    "snapshots.max_file_mb": 10.0,
+    "snapshots.max_total_mb": 500.0,
     "sync.pull_at_start": False,
     "sync.push_at_end": False,
 }

@@ -98,7 +98,8 @@ class Loss:
         return files
 
     def _is_copied(self, path: str) -> bool:
-        return any(is_within(path, source) for source in self.scene.copies)
+        """Whether an earlier step of the command copies it, or a snapshot has it and it is the agent's own."""
+        return path in self.scene.own_work or any(is_within(path, source) for source in self.scene.copies)
 
 
 def _children(folder: str) -> list[str]:

@@ -35,6 +35,7 @@ class Scene:
         self.vault = ""
         self.protect: Callable[[Change], Verdict | None] | None = None  # the vault write-guard
         self.is_own: Callable[[str], bool] = lambda path: False  # whether this agent session created the path
+        self.own_work: set[str] = set()  # files that hold only this session's work, of which a snapshot has a copy
         self.worktrees: dict[str, Worktree] = {}
         self.depth = 0
         self._deadline = time.monotonic() + _SECONDS

@@ -53,6 +53,12 @@ def _run(hook: str, client: str) -> Reply | None:
         from aios_hooks.hooks import pre_tool
 
         return pre_tool.run(event, vault)
+    if hook in ("post-tool", "tool-failed") and event:
+        from aios_hooks.hooks.guarding.undo import after_call
+
+        # Word of lost work comes alone, and wherever the call has left the agent.
+        if loss := after_call(event):
+            return loss
     project = project_at(vault, event.cwd if event else os.getcwd())
     if not project or len(data) > MAX_PAYLOAD_BYTES:
         return None

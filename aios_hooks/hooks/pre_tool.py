@@ -3,10 +3,11 @@
 import os
 
 from aios_hooks.clients.event import Event, Reply
-from aios_hooks.guard.verdict import ASK, Verdict
+from aios_hooks.guard.verdict import ASK, Verdict, listed
 from aios_hooks.hooks.account import account
-from aios_hooks.hooks.guard_scene import is_guarded
-from aios_hooks.hooks.judging import Judge, verdict_after_failure
+from aios_hooks.hooks.guarding.judging import Judge, verdict_after_failure
+from aios_hooks.hooks.guarding.setting import is_guarded
+from aios_hooks.hooks.guarding.undo import Undo
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.project_at import project_at
 from aios_hooks.vault.vault import Vault
@@ -22,12 +23,29 @@ def run(event: Event | None, vault: Vault) -> Reply | None:
             return None
         judge = Judge(event, vault, project)
         verdict = judge.verdict()
+        undo = Undo(event, vault, project, judge.steps) if project else None
+        if undo:
+            verdict = _with_snapshot(verdict, judge, undo)
     except Exception as error:
         return _reply_after_failure(error, event, vault)
     reply = _stop(verdict, event, event.cwd) if verdict else Reply(did="passed a call")
+    if undo and undo.failure:
+        reply.notice = reply.context = undo.failure
     if project:
         account("pre-tool", event, vault, project, reply)
     return reply if reply.decision or reply.context or reply.notice else None
+
+
+def _with_snapshot(verdict: Verdict | None, judge: Judge, undo: Undo) -> Verdict | None:
+    """Save what the call could lose. The guard then yields on the agent's own work, but not on what has no copy."""
+    if verdict and verdict.rule in ("files", "git-discard") and (own_work := undo.own_work()):
+        verdict = judge.verdict(own_work)
+    if not verdict and (skipped := undo.overwritten_without_copy()):
+        names = listed([f"{name} ({reason})" for name, reason in skipped.items()])
+        verdict = Verdict(ASK, "files", f"This would replace what is in no commit and no snapshot: {names}.")
+    if not verdict or verdict.decision == ASK:
+        undo.begin()
+    return verdict
 
 
 def _project_of(event: Event, vault: Vault) -> Project | None:

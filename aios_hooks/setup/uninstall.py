@@ -46,6 +46,9 @@ def uninstall() -> list[str]:
     if private or (link.is_symlink() and (installed / "linked").exists()):
         link.unlink()
         remove_empty_parents(link)
+    if os.path.isdir(machine.snapshots_dir()):
+        shutil.rmtree(os.path.realpath(machine.snapshots_dir()))  # even behind a link: they hold `.env` files
+        notes.append("Removed the snapshots of unsaved work.")
     for folder in filter(os.path.isdir, folders):
         _remove(folder)
     if os.path.lexists(keys_path()):

@@ -35,3 +35,13 @@ def test_started_in_the_vault_the_agent_cannot_write_to_a_record(home):
         outcome = claude(home, cwd, tool("Write", file_path=str(home.vault / "AIOS/Queue/main/x.md"), content="x"))
         assert outcome.saw("a record that only AIOS writes", 1)
         assert not (home.vault / "AIOS/Queue/main/x.md").exists()
+
+
+def test_work_that_a_script_removes_is_told_of_and_comes_back(home, repo):
+    repo.commit("Add a script", **{"tidy.sh": "rm scratch-draft.md\n"})
+    repo.write("scratch-draft.md", "unsaved\n")
+    outcome = claude(home, repo.path, tool("Bash", command="sh tidy.sh"))
+    [loss] = repo.json("restore")
+    assert outcome.saw(f"aios restore {loss['id']}", 1) and not (repo.path / "scratch-draft.md").exists()
+    claude(home, repo.path, tool("Bash", command=f"aios restore {loss['id']}"))
+    assert (repo.path / "scratch-draft.md").read_text() == "unsaved\n"

@@ -65,6 +65,7 @@ report
 lint
 check
 guard explain | ls
+restore
 sync | --remote ~/remote.git
 schedule status
 rebuild

@@ -65,22 +65,25 @@ def test_input_past_the_limits_gets_an_ask(session):
 
 
 @pytest.mark.parametrize(
-    ("tool", "tool_input"),
+    ("tool", "tool_input", "may_write"),
     [
-        ("Bash", {"command": "git add -A && git commit -m \"$(cat <<'EOF'\nFix\nEOF\n)\" && git checkout main"}),
-        ("Bash", {"command": "cd . && uv run pytest -q *.py 2>&1 | tail -5 > /dev/null; grep -rn TODO ."}),
-        ("Edit", {"file_path": "README.md", "old_string": "a", "new_string": "b"}),
-        ("Read", {"file_path": "README.md"}),
+        ("Bash", {"command": "git add -A && git commit -m \"$(cat <<'EOF'\nFix\nEOF\n)\" && git checkout main"}, True),
+        ("Bash", {"command": "cd . && uv run pytest -q *.py 2>&1 | tail -5 > /dev/null; grep -rn TODO ."}, True),
+        ("Edit", {"file_path": "README.md", "old_string": "a", "new_string": "b"}, True),
+        ("Bash", {"command": "git status -s; sed -n 1,9p README.md | sort 2>/dev/null; find . -name '*.py'"}, False),
+        ("Read", {"file_path": "README.md"}, False),
     ],
 )
-def test_an_everyday_call_imports_nothing_slow_and_never_asks_git(tool, tool_input, repo, session):
+def test_an_everyday_call_imports_nothing_slow_and_asks_git_only_to_save(tool, tool_input, may_write, repo, session):
     registered(session, "Read", file_path="README.md")  # fills the cache of settings
     code = f"import sys; sys.path.append({str(ROOT)!r}); from aios_hooks.hooks.main import main; main()"
     payload = session.payload("PreToolUse", tool_name=tool, tool_input=tool_input)
     done = repo.home.run(sys.executable, "-I", "-S", "-X", "importtime", "-c", code, "pre-tool", stdin=payload)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "aios_hooks.guard.scene" in imported and done.stdout == ""
-    assert not imported & real_modules("re", "json", "typing", "enum", "collections", "aios_hooks.repo.git")
+    assert not imported & real_modules("re", "json", "typing", "enum", "collections", "hashlib")
+    for_saving = real_modules("aios_hooks.repo.git", "aios_hooks.snapshots")
+    assert imported & for_saving == (for_saving if may_write else set())
 
 
 def test_the_read_and_grep_tools_do_not_show_secrets(repo, judge):

@@ -33,7 +33,7 @@ def explain(
     Example: aios guard explain 'git reset --hard'
     """
     from aios_hooks.guard.check import check_command
-    from aios_hooks.hooks.guard_scene import is_guarded, scene_at, user_rules
+    from aios_hooks.hooks.guarding.setting import is_guarded, scene_at, user_rules
 
     vault, cwd = find_vault(), os.getcwd()
     place = project_at(vault, cwd) if vault.exists() else None
