@@ -1,5 +1,7 @@
 """What an agent has been given already in its session, so that nothing costs tokens twice."""
 
+import os
+
 from aios_hooks import machine
 from aios_hooks.formats.hashing import short_hash
 from aios_hooks.vault.layout import Project
@@ -30,6 +32,19 @@ class Given:
         """Mark something as given, with no receipt."""
         if keys:
             machine.append_log(self._path, "\n".join(keys))
+
+    def is_owed(self) -> bool:
+        """Whether the agent still lacks rules that did not fit at its start."""
+        return os.path.exists(f"{self._path}.owed")
+
+    def set_owed(self, owed: bool) -> None:
+        try:
+            if owed:
+                machine.write_atomically(f"{self._path}.owed", b"")
+            else:
+                machine.remove(f"{self._path}.owed")
+        except OSError:
+            pass  # the start has reported a state folder that cannot be written
 
     def reset(self) -> None:
         """Start afresh, because the model's context has been emptied."""

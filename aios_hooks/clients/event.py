@@ -23,6 +23,7 @@ class Event:
     new_text = ""  # what a write or an edit puts there
     old_text = ""  # what an edit takes away
     error = ""
+    output = ""  # what a finished command printed
     seconds = 0.0  # how long the call took, where the client says
     started_in = ""  # the session's folder, where a client lets one call run in another
     parts: "tuple[Event, ...]" = ()  # the steps of a call that does several things, each to be judged by itself

@@ -9,8 +9,8 @@ from pathlib import Path
 from aios_hooks import machine
 from aios_hooks.formats.text import count, one_line, shorten
 from aios_hooks.gateway.store.transaction import locked
-from aios_hooks.recall.context.anchored import anchored_ids
 from aios_hooks.recall.context.start import build_context
+from aios_hooks.recall.places.index import PlaceIndex
 from aios_hooks.recall.search.index import index_fingerprint, rebuild_index
 from aios_hooks.recall.search.passages import search
 from aios_hooks.recall.show.listing import list_facts
@@ -94,7 +94,7 @@ def _build(vault: Vault) -> Rebuilt:
         facts += len(list_facts(vault, Project(scope.name), everything=False, problems=problems))
     for project in vault.projects():
         if not any(problem.startswith(project.note) for problem in problems):
-            anchored_ids(vault, project, [])
+            PlaceIndex(vault, project).build()
     return Rebuilt(notes, facts, list(dict.fromkeys(problems)))
 
 

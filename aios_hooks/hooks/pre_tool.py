@@ -31,6 +31,11 @@ def run(event: Event | None, vault: Vault) -> Reply | None:
     reply = _stop(verdict, event, event.cwd) if verdict else Reply(did="passed a call")
     if undo and undo.failure:
         reply.notice = reply.context = undo.failure
+    if project and judge.steps and not verdict:
+        from aios_hooks.hooks.giving import facts_before_command
+
+        facts = facts_before_command(event, vault, project, judge.steps)
+        reply.context = f"{reply.context}\n{facts}".strip()
     if project:
         account("pre-tool", event, vault, project, reply)
     return reply if reply.decision or reply.context or reply.notice else None

@@ -5,7 +5,9 @@ import time
 from aios_hooks.capture.given import Given
 from aios_hooks.capture.receipts import PROMPT
 from aios_hooks.clients.event import Event, Reply
+from aios_hooks.hooks import giving
 from aios_hooks.hooks.indexing import keep_index_fresh
+from aios_hooks.recall.places.folders import in_checkout
 from aios_hooks.vault.fact_texts import read_fact_notes
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
@@ -19,26 +21,33 @@ def handle(event: Event, vault: Vault, project: Project) -> Reply | None:
     if event.agent_id or prompt.startswith(_SYNTHETIC):
         return None
     given = Given(vault, project, event.session)
-    known = given.keys()
-    clock = vault.setting("hooks.clock", project)
-    # Our own commands fetch what they need.
-    routing = vault.setting("hooks.prompt", project) and not prompt.startswith("/aios-")
-    if not (clock or routing):
-        return None
     notes = read_fact_notes(vault, project)
-    lines = [line for line in _clock(vault, project, notes) if line not in known] if clock else []
-    given.mark(lines)
-    if routing:
-        from aios_hooks.recall.router.route import route_prompt
-
-        routed = route_prompt(vault, project, prompt, known, notes)
-        lines += [routed.text] if routed.text else []
-        given.add(routed.keys, PROMPT, prompt)
-        keep_index_fresh(vault, project.scope)
-    return Reply(context="\n".join(lines)) if lines else None
+    parts = []
+    if vault.setting("hooks.clock", project):
+        parts.append(_time_and_overdue(vault, project, given, notes))
+    # Our own commands fetch what they need.
+    if vault.setting("hooks.prompt", project) and not prompt.startswith("/aios-"):
+        parts.append(_routed_memory(event, vault, project, given, notes))
+    return giving.reply_with(parts, event, vault, project)
 
 
-def _clock(vault: Vault, project: Project, notes: dict[str, str]) -> list[str]:
+def _time_and_overdue(vault: Vault, project: Project, given: Given, notes: dict[str, str]) -> str:
+    """Each of the two lines is given only when it has changed."""
     from aios_hooks.recall.context.overdue import overdue_line
 
-    return list(filter(None, [time.strftime("Local time: %a %Y-%m-%d %H:%M %Z"), overdue_line(vault, project, notes)]))
+    known = given.keys()
+    lines = [time.strftime("Local time: %a %Y-%m-%d %H:%M %Z"), overdue_line(vault, project, notes)]
+    new_lines = [line for line in lines if line and line not in known]
+    given.mark(new_lines)
+    return "\n".join(new_lines)
+
+
+def _routed_memory(event: Event, vault: Vault, project: Project, given: Given, notes: dict[str, str]) -> str:
+    from aios_hooks.recall.router.route import route_prompt
+
+    prompt = event.prompt.lstrip()
+    routed = route_prompt(vault, project, prompt, given.keys(), notes, in_checkout(project, event.cwd))
+    given.mark([key for key in routed.keys if key not in routed.fact_ids])
+    given.add(routed.fact_ids, PROMPT, prompt)
+    keep_index_fresh(vault, project.scope)
+    return routed.text

@@ -13,6 +13,7 @@ from aios_hooks.formats.text import count
 from aios_hooks.hooks import turns, upkeep
 from aios_hooks.hooks.indexing import keep_index_fresh
 from aios_hooks.recall.context.start import Context, starting_context
+from aios_hooks.recall.places.folders import in_checkout
 from aios_hooks.repo.activity import current_mark
 from aios_hooks.repo.git import GitUnavailableError
 from aios_hooks.vault import digests
@@ -21,34 +22,42 @@ from aios_hooks.vault.vault import Vault
 
 
 def handle(event: Event, vault: Vault, project: Project) -> Reply:
-    wrong = []
-    checkpoint = None
+    wrong: list[str] = []
     report_unfinished_upgrade()
-    try:
-        turns.catch_up(vault, project, inline=True)
-        checkpoint = _begin(event, vault, project)
-    except Exception as error:  # capture is broken, but the memory can still be given
-        from aios_hooks.background.problems import describe
-
-        message, detail = describe("Keeping digests", error)
-        if not problems.report(message, detail):
-            wrong.append(message)
+    checkpoint = _start_capture(event, vault, project, wrong)
     if event.client == "claude":
         from aios_hooks.clients.claude import put_aios_on_path
 
         put_aios_on_path()
-    context = starting_context(vault, project, checkpoint)
+    context = starting_context(vault, project, checkpoint, in_checkout(project, event.cwd))
+    _record_given(event, vault, project, context)
+    if vault.setting("hooks.prompt", project):
+        keep_index_fresh(vault, project.scope)  # so that the first prompt finds it ready
+    wrong += filter(None, [ingest_runs.failure_notice(vault, project)])
+    wrong += context.problems + upkeep.at_start(event, vault, project) + problems.untold(mark=True)
+    return Reply(context=context.text, notice=_notice(vault, project, context, wrong))
+
+
+def _start_capture(event: Event, vault: Vault, project: Project, wrong: list[str]) -> list[str] | None:
+    """Catch up on earlier sessions and begin this one. If capture is broken, the memory can still be given."""
+    try:
+        turns.catch_up(vault, project, inline=True)
+        return _begin(event, vault, project)
+    except Exception as error:
+        message, detail = problems.describe("Keeping digests", error)
+        if not problems.report(message, detail):
+            wrong.append(message)
+        return None
+
+
+def _record_given(event: Event, vault: Vault, project: Project, context: Context) -> None:
     given = Given(vault, project, event.session)
     if event.source != "resume":
         given.reset()
     passages = [line for line in context.text.split("\n") if line.startswith("- ") and not line.endswith("]")]
     given.mark([passage_key(passage) for passage in passages])
     given.add(context.fact_ids, START)
-    if vault.setting("hooks.prompt", project):
-        keep_index_fresh(vault, project.scope)  # so that the first prompt finds it ready
-    wrong += filter(None, [ingest_runs.failure_notice(vault, project)])
-    wrong += context.problems + upkeep.at_start(event, vault, project) + problems.untold(mark=True)
-    return Reply(context=context.text, notice=_notice(vault, project, context, wrong))
+    given.set_owed(bool(context.rules_owed))
 
 
 def _begin(event: Event, vault: Vault, project: Project) -> list[str] | None:
@@ -71,7 +80,7 @@ def _begin(event: Event, vault: Vault, project: Project) -> list[str] | None:
 
 
 def _notice(vault: Vault, project: Project, context: Context, wrong: list[str]) -> str:
-    parts = [f"{count(len(context.fact_ids), 'fact')} loaded"]
+    parts = [f"{count(len(context.fact_ids) + context.rules_owed, 'fact')} loaded"]
     if context.left_out:
         parts.append(f"{context.left_out:,} left out")
     if context.stale:

@@ -18,9 +18,10 @@ def register(app: typer.Typer) -> None:
 def context(scope: ScopeOption = "", project: ProjectOption = "", as_json: JsonOption = False) -> None:
     """Show what the next agent session will be given."""
     from aios_hooks.recall.context.start import starting_context
+    from aios_hooks.recall.places.folders import in_checkout
 
     vault, place = routed(scope, project)
-    built = starting_context(vault, place if scope else require_project(place))
+    built = starting_context(vault, place if scope else require_project(place), folder=in_checkout(place, "."))
     show({"text": built.text, "facts": built.fact_ids, "left_out": built.left_out}, [built.text], as_json=as_json)
     warn(built.problems)
 

@@ -1,1 +1,1 @@
-"""What a session is given at its start, and when it first touches a file."""
+"""What a session is given at its start."""

@@ -30,6 +30,7 @@ class Routed:
     def __init__(self, depth: str) -> None:
         self.depth = depth
         self.keys: list[str] = []
+        self.fact_ids: list[str] = []
         self._lines: list[str] = []
 
     @property
@@ -44,7 +45,7 @@ class Routed:
 
 
 def route_prompt(
-    vault: Vault, project: Project, text: str, given: set[str], notes: dict[str, str] | None = None
+    vault: Vault, project: Project, text: str, given: set[str], notes: dict[str, str] | None = None, folder: str = ""
 ) -> Routed:
     """`notes` is what `read_fact_notes` gives, for a caller that has it already."""
     prompt = Prompt(text)
@@ -77,6 +78,7 @@ def _add_facts(
             fact.text = f"{shorten(fact.text, _LONGEST_EXCERPT)} (cut short: `aios search` gives the rest)"
         line = fact_line(fact, checks.get(fact.id, "none"), disputed=disputed)
         routed.add(fact.id, line if fact.source else f"- {inert(fact.text)}")
+    routed.fact_ids = list(routed.keys)
 
 
 def _says_how(fact: "Fact") -> bool:

@@ -4,21 +4,31 @@ from aios_hooks.formats.fact import Fact
 
 _KIND = {"rule": 6.0, "gotcha": 3.0, "decision": 2.0, "todo": 1.5, "fact": 1.5}
 _SOURCE = {"user": 2.0, "agent": 1.0}
-_NEWEST = 3
+_RECENCY, _CORRECTION = 1.5, 1.0
+_NEWEST, _AMONG_NEWEST = 3, 8.0
+
+
+def is_binding(fact: Fact) -> bool:
+    """Whether an agent must have this fact before it acts: a rule, or a fact to mind before some command."""
+    return fact.kind == "rule" or "before" in fact.attrs
 
 
 def by_importance(facts: list[Fact]) -> list[Fact]:
-    """Rules, then what bites. The user's own words, corrections and newer facts rank higher.
+    """The facts in order: rules, then what bites. The user's own words, corrections and newer facts rank higher.
 
     The newest few of each kind rank with the rules, so that what was just logged is there at the next start.
     A fact typed by hand has no date: it counts as new, but cannot push out the newest that were logged.
     """
-    newer: dict[tuple[str, bool], int] = {}
+    newest_first = sorted(facts, key=lambda fact: fact.date or "9")[::-1]
+    seen_in_group: dict[tuple[str, bool], int] = {}
     scored = []
-    for rank, fact in enumerate(sorted(facts, key=lambda fact: fact.date or "9")[::-1]):
+    for rank, fact in enumerate(newest_first):
         group = (fact.kind, bool(fact.date))
-        place = newer[group] = newer.get(group, 0) + 1
-        score = _KIND[fact.kind] + _SOURCE.get(fact.source, 0.0) + 1.5 * (1 - rank / len(facts))
-        score += 8.0 * (place <= _NEWEST) + 1.0 * ("replaces" in fact.attrs)
+        seen_in_group[group] = seen_in_group.get(group, 0) + 1
+        score = _KIND[fact.kind] + _SOURCE.get(fact.source, 0.0) + _RECENCY * (1 - rank / len(facts))
+        if seen_in_group[group] <= _NEWEST:
+            score += _AMONG_NEWEST
+        if "replaces" in fact.attrs:
+            score += _CORRECTION
         scored.append((-score, rank, fact))
     return [fact for _, _, fact in sorted(scored)]

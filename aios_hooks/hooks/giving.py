@@ -1,0 +1,60 @@
+"""The steps by which hooks give memory in the course of a session. Each returns text for the agent, or none."""
+
+import os
+
+from aios_hooks.capture.given import Given
+from aios_hooks.clients.event import Event, Reply
+from aios_hooks.formats.text import utf16_length
+from aios_hooks.vault.layout import Project
+from aios_hooks.vault.vault import Vault
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from aios_hooks.guard.shell.call import Call
+    from aios_hooks.hooks.touched import Touched
+    from aios_hooks.recall.places.arrivals import Arrivals
+
+_OUTPUT_LIMIT = 9500  # of one hook's answer
+_LONGEST_RULE = 3000  # with its labels
+
+
+def facts_at_paths(event: Event, vault: Vault, project: Project, touched: "Touched") -> str:
+    paths = [path for path in touched.places if not os.path.isabs(path)]
+    if not paths or not vault.setting("hooks.files", project):
+        return ""
+    return _arrivals(event, vault, project).at_paths(paths)
+
+
+def facts_before_command(event: Event, vault: Vault, project: Project, steps: "list[Call]") -> str:
+    if not steps or not vault.setting("hooks.files", project):
+        return ""
+    return _arrivals(event, vault, project).before(event.command, steps)
+
+
+def facts_at_error(event: Event, vault: Vault, project: Project, touched: "Touched") -> str:
+    """A command may fail unnoticed, as in `make | tail`, so its output is read even when it reports success."""
+    output = event.error or ("" if touched.prints else event.output)
+    if not output or not vault.setting("hooks.files", project):
+        return ""
+    return _arrivals(event, vault, project).at_error(output, touched.places, failed=bool(event.error))
+
+
+def reply_with(parts: list[str], event: Event, vault: Vault, project: Project) -> Reply | None:
+    """One reply made of these texts. Rules that did not fit at the agent's start take whatever room is left."""
+    parts = list(filter(None, parts))
+    given = Given(vault, project, event.session, event.agent_id)
+    if given.is_owed():
+        room = _OUTPUT_LIMIT - utf16_length("\n".join(parts))
+        if room > _LONGEST_RULE:
+            from aios_hooks.recall.places.delivery import owed_rules
+            from aios_hooks.recall.places.folders import in_checkout
+
+            parts.insert(0, owed_rules(vault, project, given, in_checkout(project, event.cwd), room))
+    context = "\n".join(filter(None, parts))
+    return Reply(context=context) if context else None
+
+
+def _arrivals(event: Event, vault: Vault, project: Project) -> "Arrivals":
+    from aios_hooks.recall.places.arrivals import Arrivals
+
+    return Arrivals(vault, project, event.session, event.agent_id)
