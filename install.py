@@ -120,6 +120,8 @@ def install(home, repo, scope):
     status = subprocess.call([aios, "wire", "--", repo] + ([scope] if scope else [])) if repo else 0
     if not repo:
         say("AIOS is installed. Give a repo a memory with: aios wire REPO")
+    if sys.stdin.isatty():
+        subprocess.call([aios, "offer-auto"])
     warn_about_path(link)
     return status
 

@@ -7,6 +7,7 @@ import os
 import time
 
 from aios_hooks import machine
+from aios_hooks.background.chosen_engine import has_model, is_automatic
 from aios_hooks.formats import fastjson
 from aios_hooks.formats.clock import days_since
 from aios_hooks.formats.hashing import short_hash
@@ -23,11 +24,11 @@ _DIED = "It was stopped before it finished."
 
 
 class Run:
-    """`result` is COMPLETE, FAILED, or LAUNCH while it is under way. `time` is a UTC instant, and `cost` in USD."""
+    """One ingest. `result` is COMPLETE, FAILED, or LAUNCH while it is under way. `time` is UTC, and `cost` in USD."""
 
     __slots__ = (
-        "calls", "cause", "cost", "digests", "engine", "id", "input_tokens", "output_tokens", "projects", "result",
-        "seconds", "time",
+        "automatic", "calls", "cause", "cost", "digests", "engine", "id", "input_tokens", "output_tokens", "projects",
+        "result", "seconds", "time",
     )  # fmt: skip
 
     def __init__(self, record: "dict[str, Any]") -> None:
@@ -43,6 +44,7 @@ class Run:
         self.output_tokens: int = record.get("output_tokens", 0)
         self.cost: float = record.get("cost", 0.0)
         self.seconds: float = record.get("seconds", 0.0)
+        self.automatic: bool = record.get("automatic", False)
         if self.result == "LAUNCH" and not _is_alive(record):
             self.result, self.cause = "FAILED", _DIED
 
@@ -77,10 +79,29 @@ def last_run(vault: Vault, project: Project | None = None) -> Run | None:
     return Run(record) if record else None
 
 
+def waiting(vault: Vault, project: Project) -> list[str]:
+    """The digests that the project's own engine has yet to read, oldest first.
+
+    For a model these include the recent ones that the rules have archived. Older ones are no reason to remind anyone.
+    """
+    paths = digests.queued(vault, project)
+    if has_model(vault, project):
+        paths += digests.unread(vault, project, months=2)
+    by_session = {digests.session_name(path): path for path in paths}
+    return [by_session[name] for name in sorted(by_session)]
+
+
+def waiting_for_user(vault: Vault, project: Project) -> list[str]:
+    """The digests that wait until the user runs an ingest, and so the only ones that are worth a reminder."""
+    if has_model(vault, project) and not is_automatic(vault, project):
+        return waiting(vault, project)
+    return []
+
+
 def failure_notice(vault: Vault, project: Project) -> str:
     """That the project's ingest failed, why, and how long its queue has waited. Empty after a good run."""
     run = last_run(vault, project)
-    if not run or not run.cause or not (queue := digests.queued(vault, project)):
+    if not run or not run.cause or not (queue := waiting(vault, project)):
         return ""
     days = days_since(digests.session_name(queue[0]))
     age = f"has waited {count(days, 'day')}" if days else "is from today"
@@ -93,6 +114,10 @@ def record_run(vault: Vault, record: "dict[str, Any]", causes: dict[str, str]) -
     for key, cause in causes.items():
         result = "LAUNCH" if record["result"] == "LAUNCH" else "FAILED" if cause else "COMPLETE"
         machine.save_state(_project_path(vault, key), {**record, "result": result, "cause": cause, "projects": [key]})
+
+
+def forget_last_run(vault: Vault, project: Project) -> None:
+    machine.remove(_project_path(vault, project.key))
 
 
 def _project_path(vault: Vault, key: str) -> str:

@@ -17,7 +17,7 @@ SECTIONS = {
         "diagnostics": "doctor audit report", "lint": "lint", "check": "check", "guard": "guard", "restore": "restore",
         "sync": "sync", "schedule": "schedule", "rebuild": "rebuild",
     },
-    "": {"internal": "catch-up pre-commit refresh-index sync-for-hook"},
+    "": {"internal": "catch-up pre-commit refresh-index sync-for-hook", "unattended_ingest": "learn distil offer-auto"},
 }  # fmt: skip
 
 

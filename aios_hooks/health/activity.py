@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
+from aios_hooks.background.ingest_runs import waiting, waiting_for_user
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.clock import days_since
 from aios_hooks.formats.digest import Turn
@@ -16,7 +17,7 @@ from aios_hooks.health.sessions import DaysWork, days_ago, recent_work
 from aios_hooks.policy.screen import Screen
 from aios_hooks.recall.show.fence import fenced, inert
 from aios_hooks.recall.show.labels import DOUBTS, check_facts
-from aios_hooks.vault import digests, layout
+from aios_hooks.vault import layout
 from aios_hooks.vault.facts import read_facts
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
@@ -49,7 +50,8 @@ def activity(vault: Vault, scope: str, days: int, problems: list[str]) -> dict[s
         "todos": [_fact(fact, mask, checks) for fact in todos],
         "left_off": list(_left_off(work)),
         "repeated": repeats(work),
-        "queued": sum(len(digests.queued(vault, project)) for project in vault.projects(scope)),
+        "queued": sum(len(waiting(vault, project)) for project in vault.projects(scope)),
+        "needs_ingest": any(waiting_for_user(vault, project) for project in vault.projects(scope)),
         "proposed": sum(fact.status == "proposed" for fact in facts),
         "last_review": written[max(written)] if written else None,
     }
@@ -165,7 +167,7 @@ def _left_out(report: dict[str, Any], key: str, shown: int) -> list[str]:
 
 
 def _waiting(report: dict[str, Any]) -> Iterator[str]:
-    if report["queued"]:
+    if report["needs_ingest"]:
         yield f"{count(report['queued'], 'digest')} to ingest: /aios-ingest"
     if report["proposed"]:
         yield f"{count(report['proposed'], 'proposed fact')} to accept or reject: aios review"

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from aios_hooks.background import problems
+from aios_hooks.background import ingest_runs, problems
 from aios_hooks.formats.clock import days_since
 from aios_hooks.formats.text import count
 from aios_hooks.health.hook_account import last_runs, last_session
@@ -63,9 +63,10 @@ def short_line(report: dict[str, Any]) -> str:
 
 
 def _project_line(row: dict[str, Any]) -> str:
-    parts = [count(row["facts"], "fact"), f"{count(row['queued'], 'digest')} waiting"]
-    if row["queue_days"]:
-        parts[-1] += f" (the oldest for {count(row['queue_days'], 'day')})"
+    parts = [count(row["facts"], "fact")]
+    if row["needs_ingest"]:
+        oldest = f" (the oldest for {count(row['queue_days'], 'day')})" if row["queue_days"] else ""
+        parts.append(f"{count(row['queued'], 'digest')} waiting{oldest}")
     if waiting := row["proposed"] + row["disputed"]:
         parts.append(f"{waiting} to review")
     return f"{row['project']}: {', '.join(parts)}"
@@ -74,12 +75,13 @@ def _project_line(row: dict[str, Any]) -> str:
 def _project(vault: Vault, project: Project, wrong: list[str]) -> dict[str, Any]:
     facts = read_facts(vault, project, everything=True, problems=wrong)
     statuses = [fact.status for fact in facts]
-    queue = digests.queued(vault, project)
+    queue = ingest_runs.waiting(vault, project)
     return {
         "project": project.key,
         "facts": statuses.count("current"),
         "proposed": statuses.count("proposed"),
         "disputed": len(disputed_ids(facts)),
         "queued": len(queue),
+        "needs_ingest": bool(ingest_runs.waiting_for_user(vault, project)),
         "queue_days": days_since(digests.session_name(queue[0])) if queue else 0,
     }

@@ -2,7 +2,7 @@
 
 import os
 
-from aios_hooks.background import ingest_runs, problems
+from aios_hooks.background import ingest_runs, learned, problems
 from aios_hooks.background.upgrade import report_unfinished_upgrade
 from aios_hooks.capture.given import Given, passage_key
 from aios_hooks.capture.receipts import START
@@ -16,7 +16,6 @@ from aios_hooks.recall.context.start import Context, starting_context
 from aios_hooks.recall.places.folders import in_checkout
 from aios_hooks.repo.activity import current_mark
 from aios_hooks.repo.git import GitUnavailableError
-from aios_hooks.vault import digests
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
@@ -25,6 +24,7 @@ def handle(event: Event, vault: Vault, project: Project) -> Reply:
     wrong: list[str] = []
     report_unfinished_upgrade()
     checkpoint = _start_capture(event, vault, project, wrong)
+    upkeep.wait_for_requests(event, vault, project)
     if event.client == "claude":
         from aios_hooks.clients.claude import put_aios_on_path
 
@@ -85,6 +85,8 @@ def _notice(vault: Vault, project: Project, context: Context, wrong: list[str]) 
         parts.append(f"{context.left_out:,} left out")
     if context.stale:
         parts.append(f"{context.stale:,} stale")
-    parts.append(f"{count(len(digests.queued(vault, project)), 'digest')} waiting")
+    if waiting := ingest_runs.waiting_for_user(vault, project):
+        parts.append(f"{count(len(waiting), 'digest')} waiting")
+    news = filter(None, [learned.tell(vault, project)])
     more = [f"And {len(wrong) - 3} more: see `aios status`."] if len(wrong) > 3 else []
-    return " ".join([f"AIOS {project.key}: {', '.join(parts)}.", *wrong[:3], *more])
+    return " ".join([f"AIOS {project.key}: {', '.join(parts)}.", *news, *wrong[:3], *more])

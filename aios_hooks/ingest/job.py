@@ -1,6 +1,7 @@
-"""A whole ingest: the queued digests of some projects, as one recorded run and one commit.
+"""A whole ingest: the digests of some projects, as one recorded run.
 
-Every plan is made first, with no lock held, and all are then applied together.
+Each project's digests are split into batches. Each batch goes into a draft, with a model's plan for it if the project
+has a model, and the draft is committed at the end.
 """
 
 import os
@@ -13,15 +14,14 @@ from aios_hooks.errors import AiosError
 from aios_hooks.formats.text import count
 from aios_hooks.gateway.caller import Caller
 from aios_hooks.gateway.store.recovery import recovered
-from aios_hooks.gateway.store.transaction import Transaction
 from aios_hooks.ingest.engines import choice
 from aios_hooks.ingest.engines.call import Engine
 from aios_hooks.ingest.planning import backlog
 from aios_hooks.ingest.planning.brief import brief_size, build_brief, fitting_batches
 from aios_hooks.ingest.planning.plan import NoPlanError, PlanError
 from aios_hooks.ingest.planning.planner import CapError, EngineError, Planner
-from aios_hooks.ingest.queue.apply import Work, ingest, preview, preview_batch, preview_proposals
-from aios_hooks.ingest.queue.batch import Batch, read_archive, read_batch
+from aios_hooks.ingest.queue.batch import Batch, has_words, read_archive, read_queue, read_waiting
+from aios_hooks.ingest.queue.draft import Draft
 from aios_hooks.ingest.queue.report import Report, recorded
 from aios_hooks.vault import digests
 from aios_hooks.vault.layout import Project
@@ -42,166 +42,232 @@ def run_ingest(
     retry: bool = False,
     dry_run: bool = False,
 ) -> Report:
-    """By default every project, with the engine that the user chose. No model works past `seconds`.
+    """Ingest every project by default, with the engine that the user chose. No model works past `seconds`.
 
-    An engine's failure is in the report and the run record, and is not raised. `again` reads the archive in place of
-    the queue, and `retry` takes in the batches that were set aside.
+    An engine's failure is in the report and the run record, and is not raised. `again` reads the whole archive, and
+    `retry` takes in the batches that were set aside.
     """
     if os.environ.get(ENGINE_VARIABLE):
         raise AiosError("An ingest's engine cannot start another ingest.")
     if engine and isinstance(engine, str):
         choice.named_engine(engine)  # misuse, whether or not anything is queued
     vault = recovered(vault)  # an ingest that died may have emptied the queue, and not yet committed
-    projects = vault.projects() if projects is None else projects
+    if projects is None:
+        projects = vault.projects()
     report = Report()
     planner = Planner(vault, projects[0] if len(projects) == 1 else None, report, seconds)
-    job = _Job(vault, caller, report, planner, progress or (lambda _: None))
-    projects = [each for each in projects if (digests.archived if again else digests.queued)(vault, each)]
+    job = Job(vault, caller, report, planner, progress)
     for project in projects:
+        if not _has_digests(vault, project, again=again):
+            continue
         try:
             chosen = engine if isinstance(engine, Engine) else choice.engine_for(vault, project, engine)
-            job.add(project, chosen, again=again, retry=retry)
+            _take_on(vault, job, project, chosen, again=again, retry=retry)
         except AiosError as error:
             report.fail(vault, project, str(error))
-    reached = [x for x in projects if x.key in report.causes or any(line.project is x for line in job.lines)]
-    if not reached:
-        return report
-    names = "+".join(sorted({line.engine.name for line in job.lines})) or (engine if isinstance(engine, str) else "")
-    with recorded(vault, report, reached, names, planner.seconds, dry_run=dry_run):
-        job.plan_all()
-        report.ingested = ingest(vault, caller, [each for line in job.lines for each in line.work], dry_run=dry_run)
-        job.settle(again=again, dry_run=dry_run)
+    reached = [project for project in projects if project.key in report.causes or job.covers(project)]
+    if reached:
+        asked = engine if isinstance(engine, str) else ""
+        with recorded(vault, report, reached, job.engine_names or asked, planner.seconds, dry_run=dry_run):
+            job.draft_all()
+            report.ingested = job.draft.commit(dry_run=dry_run)
+            job.settle(dry_run=dry_run)
     return report
 
 
+def _has_digests(vault: Vault, project: Project, *, again: bool) -> bool:
+    if again:
+        return bool(digests.archived(vault, project, 1))
+    return bool(digests.queued(vault, project) or digests.unread(vault, project))
+
+
+def _take_on(vault: Vault, job: "Job", project: Project, engine: Engine, *, again: bool, retry: bool) -> None:
+    if engine.ask:
+        job.add(read_archive(vault, project) if again else read_waiting(vault, project), engine, retry=retry)
+    elif again:
+        job.report.notes.append(
+            f"{project.key}: the rules engine has read the archive already. Choose another with --engine."
+        )
+    else:
+        job.add(read_queue(vault, project), engine)
+
+
 @dataclass
-class _Line:
-    """One project's batches, as they go from `waiting` to `work` or `refused`."""
+class _Share:
+    """One project's share of a job. Its batches go from `waiting` to `done` or `refused`."""
 
     project: Project
     engine: Engine
+    again: bool
     waiting: deque[Batch]
-    work: Work = field(default_factory=list)
+    done: list[Batch] = field(default_factory=list)
     refused: list[tuple[Batch, PlanError]] = field(default_factory=list)
-    view: Transaction | None = None  # the vault after `work`
 
 
-class _Job:
+class Job:
+    """With `marks_read` off, the caller marks the batches that are `done` as read, in a commit of its own."""
+
     def __init__(
-        self, vault: Vault, caller: Caller, report: Report, planner: Planner, progress: Callable[[str], None]
+        self,
+        vault: Vault,
+        caller: Caller,
+        report: Report,
+        planner: Planner,
+        progress: Callable[[str], None] | None = None,
+        *,
+        marks_read: bool = True,
     ) -> None:
-        self._vault, self._caller, self._report, self._planner, self._progress = (
-            vault,
-            caller,
-            report,
-            planner,
-            progress,
-        )
-        self.lines: list[_Line] = []
+        self.report = report
+        self.draft = Draft(vault, caller)
+        self._vault = vault
+        self._planner = planner
+        self._progress = progress
+        self._marks_read = marks_read
+        self._shares: list[_Share] = []
 
-    def add(self, project: Project, engine: Engine, *, again: bool, retry: bool) -> None:
-        vault, notes = self._vault, self._report.notes
-        if again and not engine.ask:
-            notes.append(f"{project.key}: the rules engine has read the archive already. Choose another with --engine.")
+    @property
+    def engine_names(self) -> str:
+        return "+".join(sorted({share.engine.name for share in self._shares}))
+
+    @property
+    def done(self) -> list[Batch]:
+        return [batch for share in self._shares for batch in share.done]
+
+    def covers(self, project: Project) -> bool:
+        return any(share.project.key == project.key for share in self._shares)
+
+    def add(self, whole: Batch, engine: Engine, *, retry: bool = False) -> None:
+        """Take on a project's digests."""
+        project = whole.project
+        other = ingest_runs.last_run(self._vault, project)
+        if engine.ask and other and other.result == "LAUNCH":
+            self._note(project, f"skipped, because another ingest has been at work on it since {other.time}.")
             return
-        if engine.ask and (other := ingest_runs.last_run(vault, project)) and other.result == "LAUNCH":
-            notes.append(f"{project.key}: skipped, because another ingest has been at work on it since {other.time}.")
-            return
-        whole = read_archive(vault, project) if again else read_batch(vault, project)
         for why in whole.unreadable:
-            self._report.fail(vault, project, why)
-        batches = [whole] if whole.digests else []
-        if engine.ask:
-            passed = (backlog.reread_turns if again else backlog.aside_turns)(vault, project, engine)
-            size = brief_size(vault, whole)
-            batches = fitting_batches(vault, whole.without(passed), size)
-            if retry and not again:  # one by one, so that a bad digest no longer holds back those beside it
-                batches = fitting_batches(vault, whole.only(passed), size, singly=True) + batches
-            elif not again and (aside := whole.only(passed).digests):
-                notes.append(f"{project.key}: {count(len(aside), 'digest')} set aside. {_RETRY}")
+            self.report.fail(self._vault, project, why)
+        if not whole.digests:
+            return
+        batches = self._model_batches(whole, engine, retry=retry) if engine.ask else [whole]
         if batches:
-            self.lines.append(_Line(project, engine, deque(batches)))
+            self._shares.append(_Share(project, engine, whole.again, deque(batches)))
 
-    def plan_all(self) -> None:
-        """Projects take turns, the longest waiting first, so that a cap starves none of them."""
-        for line in self.lines:
-            if not line.engine.ask:
-                self._step(line)
-        lines = [line for line in self.lines if line.waiting]
-        lines.sort(key=lambda line: digests.session_name(line.waiting[0].digests[0].path))
+    def draft_all(self) -> None:
+        """Draft every batch. Projects take turns, the longest waiting first, so that a cap starves none of them."""
+        for share in self._shares:
+            if not share.engine.ask:
+                self._take_next(share)
+        shares = [share for share in self._shares if share.waiting]
+        shares.sort(key=lambda share: share.waiting[0].digests[0].session)
         try:
-            while any(line.waiting for line in lines):
-                for line in lines:
-                    if line.waiting:
-                        self._step(line)
+            while shares := [share for share in shares if share.waiting]:
+                for share in shares:
+                    if share.waiting:
+                        self._take_next(share)
         except CapError as cap:
-            left = {digest.path for line in lines for batch in line.waiting for digest in batch.digests}
-            stopped = f"The run stopped at {cap}, with {count(len(left), 'digest')} left for the next."
-            if any(line.work for line in lines):
-                self._report.notes.append(stopped)
-            else:
-                self._stop(lines, f"It made no plan. {stopped}")
+            self._stop_at_cap(shares, cap)
         except KeyboardInterrupt:  # the plans so far are paid for
-            self._stop(lines, "It was interrupted. What was planned by then is saved")
+            self._stop(shares, "It was interrupted. What was planned by then is saved")
 
-    def settle(self, *, again: bool, dry_run: bool) -> None:
-        for line in self.lines:
-            for batch, error in line.refused:
+    def settle(self, *, dry_run: bool = False) -> None:
+        """After the commit: tell of the refused batches, and remember what the next run should pass over."""
+        for share in self._shares:
+            for batch, error in share.refused:
                 # An engine that gave no plan for any batch is broken, and once mended it should get them all again.
-                aside = not (again or dry_run) and (
-                    self._has_planned(line.engine) or not isinstance(error, NoPlanError)
-                )
-                if aside:
-                    backlog.set_aside(self._vault, batch, line.engine, error.reasons)
-                    self._report.notes.append(
-                        f"{line.project.key}: {count(len(batch.digests), 'digest')} set aside. {_RETRY}"
-                    )
-                self._report.fail(
-                    self._vault, line.project, f"The {line.engine.name} engine's plan was refused: {error}"
-                )
-            if again and not dry_run:
-                read = backlog.reread_turns(self._vault, line.project, line.engine)
-                read.update(turn_id for batch, _ in line.work for turn_id in batch.turn_ids)
-                if not line.waiting and line.project.key not in self._report.causes:
-                    read = set()  # all is read, so the next time starts anew
-                backlog.save_reread(self._vault, line.project, line.engine, read)
+                is_the_batchs_fault = self._has_planned(share.engine) or not isinstance(error, NoPlanError)
+                if is_the_batchs_fault and not share.again and not dry_run:
+                    backlog.set_aside(self._vault, batch, share.engine, error.reasons)
+                    self._note_aside(batch)
+                cause = f"The {share.engine.name} engine's plan was refused: {error}"
+                self.report.fail(self._vault, share.project, cause)
+            if share.again and not dry_run:
+                self._save_place_in_archive(share)
 
-    def _step(self, line: _Line) -> None:
-        batch, engine = line.waiting[0], line.engine
-        peers = [each for each in self.lines if each.engine.identity == engine.identity]
+    def _model_batches(self, whole: Batch, engine: Engine, *, retry: bool) -> list[Batch]:
+        """The batches that fit a brief, without the turns that this engine is to pass over."""
+        vault = self._vault
+        size = brief_size(vault, whole)
+        if whole.again:
+            return fitting_batches(vault, whole.without(backlog.reread_turns(vault, whole.project, engine)), size)
+        aside_turns = backlog.aside_turns(vault, whole.project, engine)
+        aside = whole.only(aside_turns)
+        batches = fitting_batches(vault, whole.without(aside_turns), size)
+        if retry:  # one by one, so that a bad digest no longer holds back those beside it
+            return fitting_batches(vault, aside, size, singly=True) + batches
+        if aside.digests:
+            self._note_aside(aside)
+        return batches
+
+    def _take_next(self, share: _Share) -> None:
+        """Draft the project's next batch. One that fails leaves nothing in the draft."""
         try:
-            if engine.ask:
-                self._planner.check_caps()
-            # A note that cannot be written fails here: before any money is spent, and for this project alone.
-            view, line.view = line.view or preview(self._vault, self._caller, line.work), None
-            preview_batch(view, batch)
-            proposals = []
-            if engine.ask and batch.turns:
-                done = len(line.work) + len(line.refused)
-                place = f"batch {done + 1} of {done + len(line.waiting)} ({count(len(batch.digests), 'digest')})"
-                self._progress(f"{line.project.key}: asking {engine.name} about {place}")
-                proposals = self._planner.plan(
-                    engine.ask, view, build_brief(view, batch, brief_size(self._vault, batch))
-                )
-                preview_proposals(view, line.project, proposals)
+            with self.draft.whole_or_not_at_all():
+                self._draft_batch(share, share.waiting[0])
         except PlanError as error:
-            line.refused.append((line.waiting.popleft(), error))
-            silent = sum(isinstance(why, NoPlanError) for each in peers for _, why in each.refused)
-            if silent > 1 and not self._has_planned(engine):
-                self._stop(peers, f"The {engine.name} engine gives no plans: {error}")
+            share.refused.append((share.waiting.popleft(), error))
+            if self._gives_no_plans(share.engine):
+                self._stop(self._served_by(share.engine), f"The {share.engine.name} engine gives no plans: {error}")
         except EngineError as error:
-            self._stop(peers, f"The {engine.name} engine failed: {error}")
+            self._stop(self._served_by(share.engine), f"The {share.engine.name} engine failed: {error}")
         except AiosError as error:
-            self._stop([line], str(error))
+            self._stop([share], str(error))
         else:
-            line.work.append((line.waiting.popleft(), proposals))
-            line.view = view
+            share.done.append(share.waiting.popleft())
+
+    def _draft_batch(self, share: _Share, batch: Batch) -> None:
+        draft, ask = self.draft, share.engine.ask
+        if ask:
+            self._planner.check_caps_for_batch()
+        # A note that cannot be written fails here: before any money is spent, and for this project alone.
+        draft.lift(batch)
+        draft.archive(batch)
+        if not ask:
+            return
+        if has_words(batch.turns):
+            self._tell_progress(share, batch)
+            brief = build_brief(draft, batch, brief_size(self._vault, batch))
+            draft.apply_plan(batch, self._planner.plan(ask, draft.view, brief))
+        if self._marks_read:
+            draft.mark_read(batch)
+
+    def _tell_progress(self, share: _Share, batch: Batch) -> None:
+        if self._progress:
+            before = len(share.done) + len(share.refused)
+            place = f"batch {before + 1} of {before + len(share.waiting)} ({count(len(batch.sessions), 'digest')})"
+            self._progress(f"{share.project.key}: asking {share.engine.name} about {place}")
+
+    def _save_place_in_archive(self, share: _Share) -> None:
+        read: set[str] = set()  # once all is read, the next `--again` starts anew
+        if share.waiting or share.project.key in self.report.causes:
+            read = backlog.reread_turns(self._vault, share.project, share.engine)
+            read.update(turn_id for batch in share.done for turn_id in batch.turn_ids)
+        backlog.save_reread(self._vault, share.project, share.engine, read)
+
+    def _served_by(self, engine: Engine) -> list[_Share]:
+        return [share for share in self._shares if share.engine.identity == engine.identity]
 
     def _has_planned(self, engine: Engine) -> bool:
-        return any(line.work for line in self.lines if line.engine.identity == engine.identity)
+        return any(share.done for share in self._served_by(engine))
 
-    def _stop(self, lines: list[_Line], cause: str) -> None:
-        for line in lines:
-            if line.waiting:
-                self._report.fail(self._vault, line.project, cause)
-                line.waiting.clear()
+    def _gives_no_plans(self, engine: Engine) -> bool:
+        errors = [error for share in self._served_by(engine) for _, error in share.refused]
+        return sum(isinstance(error, NoPlanError) for error in errors) > 1 and not self._has_planned(engine)
+
+    def _stop_at_cap(self, shares: list[_Share], cap: CapError) -> None:
+        left = {digest.path for share in shares for batch in share.waiting for digest in batch.digests}
+        stopped = f"The run stopped at {cap}, with {count(len(left), 'digest')} left for the next."
+        if any(share.done for share in self._shares if share.engine.ask):
+            self.report.notes.append(stopped)
+        else:
+            self._stop(shares, f"It made no plan. {stopped}")
+
+    def _stop(self, shares: list[_Share], cause: str) -> None:
+        for share in shares:
+            if share.waiting:
+                self.report.fail(self._vault, share.project, cause)
+                share.waiting.clear()
+
+    def _note_aside(self, batch: Batch) -> None:
+        self._note(batch.project, f"{count(len(batch.sessions), 'digest')} set aside. {_RETRY}")
+
+    def _note(self, project: Project, remark: str) -> None:
+        self.report.notes.append(f"{project.key}: {remark}")

@@ -71,7 +71,7 @@ def test_status_tells_how_subagents_ended_and_what_hooks_did(repo):
     assert status["last_session"]["subagents"] == {"COMPLETE": 1, "FAILED": 2}
     assert status["last_session"]["tokens"] == (len(session.context.encode()) + 3) // 4
     assert {x["hook"]: x["did"] for x in status["hooks"]}["stop"] == "added a turn to the digest"
-    assert repo.aios("status", "--line").stdout.startswith("AIOS main/app: 0 facts, 1 digest waiting, ~")
+    assert repo.aios("status", "--line").stdout.startswith("AIOS main/app: 0 facts, ~")
     assert repo.home.aios("status", "--line").stdout == ""
 
 

@@ -53,6 +53,7 @@ def test_the_time_is_local_and_each_part_can_be_switched_off(repo):
 
 
 def test_what_is_overdue_is_told_once_and_again_when_it_changes(repo):
+    repo.aios("engine", "command", "--command", "true")
     session = repo.session(start=False)
     write(repo.home, f"Queue/main/app/{days_ago(0)}-120000-b.md", "")
     assert "Overdue" not in context(session, "ok")

@@ -19,7 +19,7 @@ def test_the_layers_come_in_order_with_one_line_for_the_user(repo):
     marks = ["Vault rules", "short answers", "in May", "## Knowledge Map", "A project fact.", "billing module"]
     places = [session.context.index(mark) for mark in marks]
     assert places == sorted(places)
-    assert session.notice == "AIOS main/app: 3 facts loaded, 1 digest waiting."
+    assert session.notice == "AIOS main/app: 3 facts loaded."
     assert repo.aios("context").stdout == session.context + "\n"
     assert all("A project fact." in session.start(source).context for source in ("clear", "resume", "compact"))
 

@@ -2,6 +2,7 @@ import datetime
 import json
 import re
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from filelock import FileLock
@@ -12,6 +13,7 @@ from aios_hooks.gateway.store.undo import undo
 from aios_hooks.gateway.store.vault_git import VaultGit
 from aios_hooks.ingest.engines.call import Answer
 from aios_hooks.ingest.job import run_ingest
+from aios_hooks.ingest.queue import proposals
 from aios_hooks.vault.vault import open_vault
 
 BAD = [{"op": "append", "text": "Made up.", "evidence": "never said by anyone"}]
@@ -123,15 +125,26 @@ def test_one_broken_note_holds_back_only_its_project(bench):
     assert ([x.project for x in report.ingested], "UTF-8" in report.failures[0]) == (["main/web"], True)
 
 
-def test_the_clients_own_notes_are_read_screened_and_never_credited_to_the_user(bench):
-    token = "ghp_" + "a1B2" * 9
-    notes = bench.home.path / ".claude/projects" / re.sub(r"\W|_", "-", str(bench.repo.path)) / "memory/MEMORY.md"
-    notes.parent.mkdir(parents=True)
-    notes.write_text(text := f"- Staging needs the VPN.\n- The token is {token}\n")
-    bench.queue("user: A task")
-    bench.run([{"op": "append", "text": "Staging needs the VPN.", "evidence": "Staging needs the VPN"}])
-    assert token not in bench.calls[0].brief
-    assert ([x.source for x in bench.facts()], notes.read_text()) == (["agent"], text)
+def test_a_model_reads_what_the_rules_archived_once_and_the_recent_first(bench):
+    bench.home.configure("[ingest]\nmax_digests = 1")
+    bench.queue("closing: The old vendor wants faxes.", day=days_ago(400))
+    bench.queue("closing: Exports time out behind the proxy.")
+    bench.queue("commit: abc1234 Tidy up\nchanged: 1 file")
+    run_ingest(open_vault(), Caller())
+    assert (bench.repo.digests(), bench.repo.json("ingest", "--list")[0]["queued"]) == ([], 2)
+    assert bench.run(closings).ok
+    assert ["faxes" in call.brief.partition("## Session")[2] for call in bench.calls] == [False, True]
+    assert (len(bench.texts()), bench.run(closings).calls, bench.repo.json("ingest", "--list")) == (2, 0, [])
+    assert bench.home.git("status", "--porcelain", "AIOS/Archive") == ""
+
+
+def test_each_batch_is_applied_once_unless_its_note_changes_meanwhile(bench):
+    bench.home.configure("[ingest]\nmax_digests = 1")
+    for name in ("Exports", "Imports", "Reports"):
+        bench.queue(f"closing: {name} need a licence.")
+    with mock.patch.object(proposals, "apply", wraps=proposals.apply) as applied:
+        assert bench.run(closings).ok
+    assert (applied.call_count, len(bench.texts())) == (3, 3)
 
 
 def test_the_archive_is_read_again_without_duplicates_and_goes_on_after_a_cap(bench):
@@ -166,17 +179,21 @@ def test_a_year_of_work_leaves_a_short_note_and_a_searchable_archive(bench):
     assert not any(hit.get("id") == gone.id for hit in bench.repo.json("search", "v360 throttles"))
 
 
-def test_code_that_goes_while_a_model_works_costs_only_its_anchor(bench):
+@pytest.mark.parametrize("note_edited", [False, True])
+def test_code_that_goes_while_a_model_works_does_not_cost_the_fact(bench, note_edited):
     bench.queue("closing: The readme is generated.")
     bench.queue("user: A task", project="main/web")
 
     def answer(call):
         if "main/web" in call.brief:
             (bench.repo.path / "README.md").unlink()
+            if note_edited:
+                bench.repo.note.write_text(bench.repo.note.read_text() + "\nTyped meanwhile.\n")
         return [step | {"anchors": ["README.md"]} for step in closings(call)]
 
     assert bench.run(answer).ok
-    assert [(x.text, x.anchors) for x in bench.facts()] == [("The readme is generated.", [])]
+    (fact,) = bench.facts()
+    assert (fact.text, len(fact.anchors)) == ("The readme is generated.", 0 if note_edited else 1)
 
 
 def test_an_interrupted_run_keeps_the_plans_that_it_has(bench):

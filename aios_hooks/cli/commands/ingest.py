@@ -31,7 +31,7 @@ def ingest(
     ] = "",
     brief: Annotated[bool, typer.Option("--brief", help="Print one project's next batch and the plan schema.")] = False,
     plan: Annotated[str, _text("FILE", "A model's plans to apply, or - for standard input.", "--apply")] = "",
-    listing: Annotated[bool, typer.Option("--list", help="Show the scope's queues, and what was set aside.")] = False,
+    listing: Annotated[bool, typer.Option("--list", help="Show what no model has read, or was set aside.")] = False,
     retry: Annotated[bool, typer.Option("--retry", help="Also take the batches that were set aside.")] = False,
     again: Annotated[bool, typer.Option("--again", help="Read the archived digests, with a better engine.")] = False,
     dry_run: DryRunOption = False,
@@ -81,21 +81,28 @@ def engine(
     url: Annotated[str, _text("URL", "The endpoint, for openai.", "--url")] = "",
     key_variable: Annotated[str, _text("NAME", "The environment variable that holds the endpoint's key.")] = "",
     command: Annotated[str, _text("WORDS", "The program and its arguments, for command.")] = "",
+    auto: Annotated[
+        bool | None,
+        typer.Option("--auto/--no-auto", help="Have it read each session by itself, up to a daily cap; or stop that."),
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Show or choose the engine that ingests on this machine.
 
-    Example: aios engine openai --url http://localhost:11434/v1 --model qwen3
+    Example: aios engine claude --auto
     """
-    from aios_hooks.ingest.engines import choice
+    from aios_hooks.ingest.engines import choice, consent
 
     if name:
-        chosen = choice.choose(name, model=model, url=url, key_variable=key_variable, command_line=command)
-    elif model or url or key_variable or command:
+        chosen = choice.choose(name, model=model, url=url, key_variable=key_variable, command_line=command, auto=auto)
+    elif model or url or key_variable or command or auto:
         raise UsageError("Name the engine that these options are for, as in `aios engine claude --model haiku`.")
+    elif auto is False:
+        chosen = choice.switch_off_auto()
     else:
         chosen = choice.load_choice()
-    show(chosen.model_dump(), [choice.describe(chosen)], as_json=as_json)
+    answer = {**chosen.model_dump(), "auto": bool(chosen.auto)}
+    show(answer, [choice.describe(chosen), *consent.describe_auto(chosen)], as_json=as_json)
 
 
 def _projects(vault: Vault, scope: str, project: str, *, whole_scope: bool) -> list[Project]:
@@ -108,18 +115,20 @@ def _projects(vault: Vault, scope: str, project: str, *, whole_scope: bool) -> l
 
 
 def _list(vault: Vault, projects: list[Project], as_json: bool) -> None:
+    from aios_hooks.ingest.engines.choice import is_kept_from_models
     from aios_hooks.ingest.planning.backlog import aside_batches
-    from aios_hooks.ingest.queue.batch import read_batch
+    from aios_hooks.ingest.queue.batch import read_queue, read_waiting
     from aios_hooks.ingest.queue.report import EMPTY
 
     rows, lines = [], []
     for project in projects:
-        queue = read_batch(vault, project)
-        warn(queue.unreadable)
-        if queue.digests:
-            aside = aside_batches(vault, queue)
-            rows.append({"project": project.key, "queued": len(queue.digests), "set_aside": aside})
-            lines.append(f"{project.key}: {count(len(queue.digests), 'digest')} queued")
+        read = read_queue if is_kept_from_models(vault, project) else read_waiting
+        waiting = read(vault, project)
+        warn(waiting.unreadable)
+        if waiting.digests:
+            aside = aside_batches(vault, waiting)
+            rows.append({"project": project.key, "queued": len(waiting.sessions), "set_aside": aside})
+            lines.append(f"{project.key}: {count(len(waiting.sessions), 'digest')} that no model has read")
             for batch in aside:
                 lines.append(f"  set aside by {batch['engine']} at {batch['time']}: {'; '.join(batch['reasons'])}")
                 lines += [f"    {path}" for path in batch["digests"]]

@@ -38,9 +38,11 @@ def catch_up(key: str, commit: bool = False) -> None:
     project = vault.project(*key.split("/"))
     turns.catch_up(vault, project, inline=False)
     if commit:
+        from aios_hooks.cli.commands.unattended_ingest import learn
         from aios_hooks.gateway.store.transaction import locked, write
         from aios_hooks.vault.sources import unread_sources
 
+        learn(key)
         with locked(vault) as git:
             write(vault, Caller("hook"), "Queue digests", lambda x: x.include(git.changed([project.queue])))
             # Commits made by plumbing never set this off.

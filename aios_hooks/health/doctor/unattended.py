@@ -29,7 +29,7 @@ def engine(vault: Vault) -> Iterator[Fault]:
             yield Fault(f"The {name} engine's program, {argv[0]}, is gone.", "Choose the engine again: `aios engine`.")
     for name, run in {run.engine: run for run in ingest_runs.read_runs(vault) if run.result != "LAUNCH"}.items():
         # With digests waiting, the ingest check fails for the same cause.
-        waiting = any(digests.queued(vault, vault.project(*key.split("/"))) for key in run.projects)
+        waiting = any(ingest_runs.waiting(vault, vault.project(*key.split("/"))) for key in run.projects)
         if run.result == "FAILED" and name in in_use - {"rules"} and not waiting:
             message = f"The queue was emptied another way, but {name} failed its last run, on {run.time[:10]}"
             yield Fault(f"{message}: {run.cause}", "Mend that before the next `aios ingest`.", WARN)
@@ -37,16 +37,16 @@ def engine(vault: Vault) -> Iterator[Fault]:
 
 def ingest(vault: Vault) -> Iterator[Fault]:
     for project in vault.projects():
-        if not (queue := digests.queued(vault, project)):
+        if not (queue := ingest_runs.waiting(vault, project)):
             continue
         days = days_since(digests.session_name(queue[0]))
         waiting = f"{count(len(queue), 'digest')} waiting" + (f", the oldest for {count(days, 'day')}" if days else "")
         again = f"`aios ingest --project {project.key}`"
         if (run := ingest_runs.last_run(vault, project)) and run.cause:
             message = f"{project.key} has {waiting}. Its last ingest, on {run.time[:10]}, failed: {run.cause}"
-            yield Fault(message, f"Mend that, then run {again}. With `--engine rules` it needs no model.")
-        elif days > _OVERDUE_DAYS:
-            fix = f"Run {again}. `aios schedule install` does so every night."
+            yield Fault(message, f"Mend that, then run {again}. After `aios engine rules` it needs no model.")
+        elif days > _OVERDUE_DAYS and ingest_runs.waiting_for_user(vault, project):
+            fix = f"Run {again}. With `aios engine NAME --auto` a model reads each session by itself."
             yield Fault(f"{project.key} has {waiting}.", fix, WARN)
 
 

@@ -15,6 +15,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ValidationError
 
 from aios_hooks import machine
+from aios_hooks.background import chosen_engine
 from aios_hooks.errors import AiosError, UsageError
 from aios_hooks.formats.hashing import short_hash
 from aios_hooks.ingest.engines import claude, command, openai
@@ -42,6 +43,7 @@ class Setup(BaseModel):
 class Choice(BaseModel):
     engine: str = "rules"
     engines: dict[str, Setup] = {}
+    auto: bool | None = None  # whether the engine runs by itself after sessions; None until the user has said
 
 
 def load_choice() -> Choice:
@@ -53,15 +55,25 @@ def load_choice() -> Choice:
         raise AiosError(f"{_path()} is damaged. Delete it, and choose again with `aios engine NAME`.") from None
 
 
-def choose(name: str, *, model: str = "", url: str = "", key_variable: str = "", command_line: str = "") -> Choice:
+def choose(
+    name: str,
+    *,
+    model: str = "",
+    url: str = "",
+    key_variable: str = "",
+    command_line: str = "",
+    auto: bool | None = None,
+) -> Choice:
     """Make `name` this machine's engine. With no options, it is set up as it was last."""
     name, choice = known_name(name), load_choice()
+    if auto and name == "rules":
+        raise UsageError("The rules run by themselves already. Name a model's engine: `aios engine claude --auto`.")
     given = {"--model": model, "--url": url, "--key-variable": key_variable, "--command": command_line}
     if stray := [flag for flag, value in given.items() if value and flag not in _HOW[name]]:
         raise UsageError(f"The {name} engine takes no {stray[0]}. Use: {_HOW[name]}")
     # Never merged with the old options: a new endpoint must not inherit the old one's key.
     setup = Setup(model=model, url=url, key_variable=key_variable, argv=_argv(command_line))
-    setup = setup if any(given.values()) else choice.engines.get(name, setup)
+    setup = setup if any(given.values()) else choice.engines.get(name, setup).model_copy()
     if name == "claude":
         if not (program := shutil.which("claude")):
             raise AiosError("`claude` is not on PATH. Install Claude Code first.")
@@ -69,15 +81,23 @@ def choose(name: str, *, model: str = "", url: str = "", key_variable: str = "",
     _require_complete(name, setup)
     if name == "openai":
         _check_endpoint(setup)
+    if auto is not None:
+        choice.auto = auto
+    elif choice.auto and (name, setup) != (choice.engine, choice.engines.get(name)):
+        choice.auto = False  # the yes was to another engine, at another price
     choice.engine = name
     if name != "rules":
         choice.engines[name] = setup
-    machine.write_atomically(str(_path()), choice.model_dump_json(indent=2, exclude_defaults=True).encode())
-    return choice
+    return _saved(choice)
+
+
+def switch_off_auto() -> Choice:
+    """The way back from `--auto`, which must work even if the engine's program is gone."""
+    return _saved(load_choice().model_copy(update={"auto": False}))
 
 
 def engine_for(vault: Vault, project: Project, asked: str = "") -> Engine:
-    """The one asked for, else the vault's, else this machine's."""
+    """The engine that was asked for, else the vault's, else this machine's."""
     if is_kept_from_models(vault, project):
         return RULES
     if asked:
@@ -161,5 +181,10 @@ def _argv(command_line: str) -> list[str]:
     return [os.path.abspath(program), *rest]
 
 
+def _saved(choice: Choice) -> Choice:
+    machine.write_atomically(str(_path()), choice.model_dump_json(indent=2, exclude_defaults=True).encode())
+    return choice
+
+
 def _path() -> Path:
-    return Path(machine.config_dir(), "engine.json")
+    return Path(chosen_engine.choice_path())

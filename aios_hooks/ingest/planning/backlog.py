@@ -1,6 +1,6 @@
 """What this machine remembers of a project's backlog between runs: batches set aside, and how far `--again` got.
 
-A batch that is set aside stays in the queue, untouched. Only the engine that failed on it passes it over.
+A batch that is set aside stays where it was, unread. Only the engine that failed on it passes it over.
 """
 
 from typing import Any
@@ -26,12 +26,12 @@ def aside_turns(vault: Vault, project: Project, engine: Engine) -> set[str]:
     return {turn_id for each in entries if each["identity"] == engine.identity for turn_id in each["turns"]}
 
 
-def aside_batches(vault: Vault, queue: Batch) -> list[dict[str, Any]]:
-    """Those that are still queued, each with its `time`, `engine`, `reasons` and `digests`."""
+def aside_batches(vault: Vault, waiting: Batch) -> list[dict[str, Any]]:
+    """The batches that were set aside and still wait, each with its `time`, `engine`, `reasons` and `digests`."""
     return [
         {**{key: each[key] for key in ("time", "engine", "reasons")}, "digests": [x.path for x in left]}
-        for each in _load(vault, queue.project).get("aside", [])
-        if (left := queue.only(set(each["turns"])).digests)
+        for each in _load(vault, waiting.project).get("aside", [])
+        if (left := waiting.only(set(each["turns"])).digests)
     ]
 
 

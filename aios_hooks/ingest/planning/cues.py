@@ -11,7 +11,7 @@ from aios_hooks.gateway.facts.known import readable_facts_of
 from aios_hooks.gateway.store.transaction import Transaction, write
 from aios_hooks.ingest.engines.choice import is_kept_from_models
 from aios_hooks.ingest.planning.cue_answer import read_answer
-from aios_hooks.ingest.queue.apply import preview
+from aios_hooks.ingest.queue.draft import Draft
 from aios_hooks.recall.show.fence import fenced, inert
 from aios_hooks.recall.uncued import without_cues
 from aios_hooks.vault import layout
@@ -49,7 +49,7 @@ def cue_brief(vault: Vault, caller: Caller, place: Project) -> str:
     facts = [fact for fact in lacking if not is_kept_from_models(vault, _owner(place, fact.path))][:_MAX_FACTS]
     if lacking and not facts:
         raise AiosError(f"aios.toml keeps the {count(len(lacking), 'fact')} without cues from models.")
-    view = preview(vault, caller, [])
+    view = Draft(vault, caller).view
     for note in {fact.path for fact in facts}:
         stored_cues(view, note)  # a file that cannot be written fails here, before a model is paid
     screen = view.screen(place.scope)

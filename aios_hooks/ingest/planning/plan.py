@@ -16,6 +16,9 @@ from aios_hooks.gateway.operations import FactId, Kind, Strict, reasons
 MAX_OPERATIONS = 20
 _MAX_LENGTH = 256 << 10
 _FENCED = re.compile(r"^```\w*[ \t]*\r?\n(.*?)^```", re.MULTILINE | re.DOTALL)
+_ONE_WORD_KEYS = ("batch", "op", "kind", "to", "id")
+# On the same line; or on the next, where a remark would begin with a space and `#42` does not.
+_COMMENT = re.compile(r"[ \t]*#|\s*#[^\s#]")
 
 
 class PlanError(AiosError):
@@ -51,9 +54,9 @@ class Step(Strict):
     @model_validator(mode="before")
     @classmethod
     def _without_nulls(cls, data: Any) -> Any:
-        return (
-            {key: value for key, value in data.items() if value not in (None, "")} if isinstance(data, dict) else data
-        )
+        if not isinstance(data, dict):
+            return data
+        return {key: value for key, value in data.items() if value not in (None, "")}
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
@@ -74,11 +77,9 @@ class Plan(Strict):
     def _by_id(cls, rows: Any) -> dict[str, str]:
         if isinstance(rows, list):
             rows = {str(row.get("id")): row.get("cues") for row in rows if isinstance(row, dict)}
-        return (
-            {str(key).strip().removeprefix("^"): _as_cues(cues) for key, cues in rows.items()}
-            if isinstance(rows, dict)
-            else {}
-        )
+        if not isinstance(rows, dict):
+            return {}
+        return {str(key).strip().removeprefix("^"): _as_cues(cues) for key, cues in rows.items()}
 
 
 def plan_schema() -> dict[str, Any]:
@@ -135,13 +136,27 @@ class _Loader(yaml.BaseLoader):
 
     def compose_node(self, parent: Any, index: Any) -> Any:
         self.anchors = {}
-        return super().compose_node(parent, index)
+        node = super().compose_node(parent, index)
+        holds_words = isinstance(index, yaml.ScalarNode) and index.value not in _ONE_WORD_KEYS
+        if holds_words and isinstance(node, yaml.ScalarNode) and not node.style and _comment_follows(node):
+            raise _CutShortError(problem_mark=node.end_mark)
+        return node
+
+
+class _CutShortError(yaml.MarkedYAMLError):
+    """YAML takes `#42` in an unquoted text for a comment, and what is left of the text may mean something else."""
+
+
+def _comment_follows(node: Any) -> bool:
+    return bool(_COMMENT.match(node.end_mark.buffer, node.end_mark.pointer))
 
 
 def _place_of(error: Exception) -> list[str]:
-    """None of the answer's own words, which have not been screened."""
+    """Where the answer went wrong, in none of its own words, which have not been screened."""
     if isinstance(error, json.JSONDecodeError):
         return [f"line {error.lineno} is not valid JSON"]
+    if isinstance(error, _CutShortError) and error.problem_mark:
+        return [f"line {error.problem_mark.line + 1} has a `#`, where YAML would cut the text short: quote the text"]
     if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
         return [f"line {error.problem_mark.line + 1} is not plain YAML: quote the text, and indent with spaces"]
     return []

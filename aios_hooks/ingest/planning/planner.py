@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from aios_hooks.gateway.store.transaction import Transaction
 from aios_hooks.ingest.engines.call import Answer, Call
 from aios_hooks.ingest.planning.brief import SYSTEM, Brief, returned
 from aios_hooks.ingest.planning.gate import ATTEMPTS, check_plan
 from aios_hooks.ingest.planning.plan import NoPlanError, PlanError, parse_plan, plan_schema, read_documents
-from aios_hooks.ingest.queue.apply import Proposal
+from aios_hooks.ingest.queue.proposals import Proposal
 from aios_hooks.ingest.queue.report import Report
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
@@ -22,15 +23,35 @@ class CapError(Exception):
     """Time, money or calls have run out."""
 
 
+@dataclass(frozen=True)
+class Allowance:
+    """What is left of the daily cap on automatic runs."""
+
+    usd: float
+    calls: float
+
+    def is_used_up_by(self, report: Report) -> bool:
+        return report.cost >= self.usd or report.calls >= self.calls
+
+
 class Planner:
     """Holds one run's caps, and counts what it uses in `report`."""
 
-    def __init__(self, vault: Vault, project: Project | None, report: Report, seconds: float | None) -> None:
+    def __init__(
+        self,
+        vault: Vault,
+        project: Project | None,
+        report: Report,
+        seconds: float | None = None,
+        allowance: Allowance | None = None,
+    ) -> None:
         """A run over one `project` has that project's caps."""
         self._report = report
-        self._calls, self._usd, self._turns, allowed = (
-            vault.setting(f"ingest.max_{cap}", project) for cap in ("calls", "usd", "turns", "seconds")
-        )
+        self._allowance = allowance
+        self._calls = vault.setting("ingest.max_calls", project)
+        self._usd = vault.setting("ingest.max_usd", project)
+        self._turns = vault.setting("ingest.max_turns", project)
+        allowed = vault.setting("ingest.max_seconds", project)
         self.seconds: float = min(allowed, allowed if seconds is None else seconds, 1e6)
         self._deadline = time.monotonic() + self.seconds
 
@@ -50,7 +71,13 @@ class Planner:
                     raise
                 prompt = returned(brief, text, error.reasons)
 
-    def check_caps(self) -> None:
+    def check_caps_for_batch(self) -> None:
+        """The daily cap is checked only between batches: to stop within one would waste what it has cost."""
+        if self._allowance and self._allowance.is_used_up_by(self._report):
+            raise CapError("the daily cap")
+        self._check_caps()
+
+    def _check_caps(self) -> None:
         if self._report.calls >= self._calls:
             raise CapError(f"its cap of {self._calls} model calls (ingest.max_calls)")
         if self._report.cost >= self._usd:
@@ -59,7 +86,7 @@ class Planner:
             raise CapError(f"its cap of {self.seconds:.0f} s (ingest.max_seconds)")
 
     def _ask(self, ask: Callable[[Call], Answer], prompt: str) -> str:
-        self.check_caps()
+        self._check_caps()
         report, left = self._report, self._deadline - time.monotonic()
         report.calls += 1
         answer = ask(Call(SYSTEM, prompt, plan_schema(), left, self._usd - report.cost, self._turns))
@@ -67,7 +94,7 @@ class Planner:
         report.output_tokens += answer.output_tokens
         report.cost += answer.cost
         if answer.capped:
-            self.check_caps()
+            self._check_caps()
         if answer.failure:
             raise EngineError(answer.failure)
         return answer.text

@@ -1,40 +1,57 @@
-"""A batch: the queued turns of one project that one plan answers for."""
+"""A batch: the turns of one project that one step of an ingest answers for."""
 
 from collections.abc import Container
 from dataclasses import dataclass, field, replace
 
 from aios_hooks.errors import AiosError
+from aios_hooks.formats.clock import days_since
 from aios_hooks.formats.digest import Turn, header_of, parse_turns
-from aios_hooks.gateway.store.transaction import Transaction
 from aios_hooks.vault import digests
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
+RECENT_DAYS = 30
+# These entries only list what git can show, so a session that has no others holds nothing for a model.
+LISTINGS = ("commit", "changed", "new", "edited")
+
 
 @dataclass(frozen=True)
 class Digest:
+    """One file's share of a batch."""
+
     path: str
-    header: str
-    turns: list[Turn]  # those not yet ingested
-    read: list[str]  # the ids of all the turns that the file held
+    turns: list[Turn]  # those that still need ingesting
+    turn_ids: list[str]  # those, and any that the file only repeats from the archive
+    header: str = ""
+    is_queued: bool = False
+    began_earlier: bool = False  # whether the session's first turns were in another batch
+    goes_on: bool = False  # whether the session's later turns are in the next batch
+
+    @property
+    def session(self) -> str:
+        return digests.session_name(self.path)
+
+    @property
+    def age_days(self) -> int:
+        return days_since(self.turns[-1].time) if self.turns else 0
 
 
 @dataclass(frozen=True)
 class Entry:
-    """One line of a brief, which a plan may cite. `turn` is None in the client's notes."""
+    """One line of a brief, which a plan may cite."""
 
     label: str
     text: str
-    turn: Turn | None = None
-    session: str = ""
+    turn: Turn
+    session: str
 
 
 @dataclass(frozen=True)
 class Batch:
     project: Project
     digests: list[Digest]
-    unreadable: list[str] = field(default_factory=list)  # why each stays queued
-    again: bool = False  # its digests are in the archive already
+    unreadable: list[str] = field(default_factory=list)  # why each file was left out
+    again: bool = False  # whether a model may have read it before
 
     @property
     def turns(self) -> list[Turn]:
@@ -42,21 +59,31 @@ class Batch:
 
     @property
     def turn_ids(self) -> list[str]:
-        return [turn_id for digest in self.digests for turn_id in digest.read]
+        return [turn_id for digest in self.digests for turn_id in digest.turn_ids]
+
+    @property
+    def sessions(self) -> set[str]:
+        return {digest.session for digest in self.digests}
 
     def only(self, wanted: Container[str]) -> "Batch":
-        """With no turns but those whose ids are `wanted`."""
-        parts = [
-            replace(x, turns=[turn for turn in x.turns if turn.id in wanted], read=[i for i in x.read if i in wanted])
-            for x in self.digests
-        ]
-        return replace(self, digests=[part for part in parts if part.read])
+        """The batch with no turns but those whose ids are `wanted`."""
+        parts = []
+        for digest in self.digests:
+            if turn_ids := [turn_id for turn_id in digest.turn_ids if turn_id in wanted]:
+                turns = [turn for turn in digest.turns if turn.id in wanted]
+                parts.append(replace(digest, turns=turns, turn_ids=turn_ids))
+        return replace(self, digests=parts)
 
     def without(self, unwanted: set[str]) -> "Batch":
         return self.only(set(self.turn_ids) - unwanted)
 
 
-def read_batch(vault: Vault, project: Project) -> Batch:
+def has_words(turns: list[Turn]) -> bool:
+    """Whether these turns hold anything that a model could learn from."""
+    return any(label not in LISTINGS for turn in turns for label, _ in turn.entries)
+
+
+def read_queue(vault: Vault, project: Project) -> Batch:
     """The whole queue, oldest first. A turn that the archive already holds is never ingested again."""
     batch = Batch(project, [])
     seen: set[str] = set()
@@ -64,16 +91,44 @@ def read_batch(vault: Vault, project: Project) -> Batch:
         try:
             text = vault.read(path)
             seen.update(turn.id for turn in parse_turns(vault.read(digests.archive_path(project, path))))
-            if not (turns := parse_turns(text)) and vault.exists(path):
+            turns = parse_turns(text)
+            if not turns and vault.exists(path):
                 raise AiosError(f"{path} is not a digest: it has no turns. Move it out of the queue.")
         except AiosError as error:
             batch.unreadable.append(str(error))
             continue
-        batch.digests.append(
-            Digest(path, header_of(text), [x for x in turns if x.id not in seen], [x.id for x in turns])
-        )
-        seen.update(turn.id for turn in turns)
+        new_turns = [turn for turn in turns if turn.id not in seen]
+        turn_ids = [turn.id for turn in turns]
+        batch.digests.append(Digest(path, new_turns, turn_ids, header_of(text), is_queued=True))
+        seen.update(turn_ids)
     return batch
+
+
+def read_unread(vault: Vault, project: Project) -> Batch:
+    """The archived turns that only the rules have read, oldest first."""
+    batch = Batch(project, [])
+    for path in digests.unread(vault, project):
+        try:
+            wanted = {turn.id for turn in parse_turns(vault.read(digests.unread_path(project, path)))}
+            archived = parse_turns(vault.read(path))
+        except AiosError as error:
+            batch.unreadable.append(str(error))
+            continue
+        if turns := [turn for turn in archived if turn.id in wanted]:
+            began_earlier = turns[0] is not archived[0]
+            batch.digests.append(Digest(path, turns, [turn.id for turn in turns], began_earlier=began_earlier))
+    return batch
+
+
+def read_waiting(vault: Vault, project: Project) -> Batch:
+    """All that no model has read, in order. What the rules archived long ago comes last, so that it delays nothing."""
+    queue = read_queue(vault, project)
+    unread = read_unread(vault, project)
+
+    def place(digest: Digest) -> tuple[bool, str]:
+        return not digest.is_queued and digest.age_days > RECENT_DAYS, digest.session
+
+    return Batch(project, sorted(unread.digests + queue.digests, key=place), queue.unreadable + unread.unreadable)
 
 
 def read_archive(vault: Vault, project: Project) -> Batch:
@@ -85,12 +140,12 @@ def read_archive(vault: Vault, project: Project) -> Batch:
             batch.unreadable.append(str(error))
             continue
         if turns:
-            batch.digests.append(Digest(path, "", turns, [turn.id for turn in turns]))
+            batch.digests.append(Digest(path, turns, [turn.id for turn in turns]))
     return batch
 
 
 def split(batch: Batch, max_digests: int, max_size: int) -> list[Batch]:
-    """In order. A session is cut only if it is too large alone, since its end often overturns its beginning."""
+    """Smaller batches, in order. A session is cut only if it is too large alone: its end often overturns its start."""
     groups: list[list[Digest]] = []
     room = 0
     for digest in batch.digests:
@@ -105,32 +160,17 @@ def split(batch: Batch, max_digests: int, max_size: int) -> list[Batch]:
 
 
 def _parts(digest: Digest, max_size: int) -> list[Digest]:
-    new = {turn.id for turn in digest.turns}
-    parts = [replace(digest, turns=[], read=[turn_id for turn_id in digest.read if turn_id not in new])]
+    new_ids = {turn.id for turn in digest.turns}
+    repeated_ids = [turn_id for turn_id in digest.turn_ids if turn_id not in new_ids]
+    parts = [replace(digest, turns=[], turn_ids=repeated_ids)]
     room = max_size
     for turn in digest.turns:
-        if (size := len(turn.render())) > room and parts[-1].turns:
-            parts.append(replace(digest, turns=[], read=[]))
+        size = len(turn.render())
+        if size > room and parts[-1].turns:
+            parts[-1] = replace(parts[-1], goes_on=True)
+            parts.append(replace(digest, turns=[], turn_ids=[], began_earlier=True))
             room = max_size
         parts[-1].turns.append(turn)
-        parts[-1].read.append(turn.id)
+        parts[-1].turn_ids.append(turn.id)
         room -= size
     return parts
-
-
-def archive(transaction: Transaction, batch: Batch, consumed: dict[str, list[str]]) -> list[list[Turn]]:
-    """Move exactly the batch's turns to the archive. Returns, by session, those that no other ingest had moved.
-
-    `consumed` is shared by a transaction's batches, as several may hold parts of one digest.
-    """
-    moved = []
-    for digest in batch.digests:
-        path = digests.archive_path(batch.project, digest.path)
-        text = transaction.read(path)
-        known = {turn.id for turn in parse_turns(text)}
-        if turns := [turn for turn in digest.turns if turn.id not in known]:
-            transaction.write(path, (text or digest.header) + "".join(turn.render() for turn in turns))
-            moved.append(turns)
-        consumed.setdefault(digest.path, []).extend(digest.read)
-        transaction.consume(digest.path, consumed[digest.path])
-    return moved

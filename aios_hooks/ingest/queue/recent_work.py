@@ -8,7 +8,7 @@ from aios_hooks.formats.text import append_lines, shorten
 from aios_hooks.gateway.notes.fact_notes import PROJECT_SUMMARY, ensure_project_note
 from aios_hooks.gateway.notes.knowledge_map import list_notes
 from aios_hooks.gateway.store.transaction import Transaction
-from aios_hooks.ingest.queue.rules import commits_in
+from aios_hooks.ingest.queue.commits import commits_in
 from aios_hooks.vault.layout import Project
 
 

@@ -11,7 +11,7 @@ from aios_hooks.background import ingest_runs
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.clock import instant
 from aios_hooks.formats.text import count, one_line, shorten
-from aios_hooks.ingest.queue.apply import Ingested
+from aios_hooks.ingest.queue.proposals import Ingested
 from aios_hooks.policy.screen import Screen
 from aios_hooks.redact.redactor import redact
 from aios_hooks.vault.layout import Project
@@ -31,6 +31,7 @@ class Report:
     input_tokens: int = 0
     output_tokens: int = 0
     cost: float = 0.0
+    automatic: bool = False  # whether no command started it, so that it counts towards the daily cap
 
     @property
     def ok(self) -> bool:
@@ -54,7 +55,7 @@ class Report:
         self.causes.setdefault(project.key, []).append(shorten(one_line(cause), 1200).rstrip(".") + ".")
 
     def lines(self) -> list[str]:
-        """All but the failures."""
+        """What to tell the user, apart from the failures."""
         lines = [line for x in self.ingested for line in (f"{x.project}: {x.summary()}", *(f"  {y}" for y in x.lines))]
         if any(each.results["proposed"] for each in self.ingested):
             lines.append("Proposed facts are not loaded until you accept them with `aios review`.")
@@ -80,9 +81,18 @@ class Report:
 def recorded(
     vault: Vault, report: Report, projects: list[Project], engine: str, seconds: float, *, dry_run: bool
 ) -> Iterator[None]:
-    """LAUNCH, and then COMPLETE or FAILED however the block ends. A dry run is recorded only for what it spent."""
+    """Record a run as LAUNCH, and then COMPLETE or FAILED however the block ends.
+
+    A dry run is recorded only for what it spent.
+    """
     started = time.monotonic()
-    record = {"id": os.urandom(6).hex(), "time": instant(), "engine": engine, "projects": [x.key for x in projects]}
+    record = {
+        "id": os.urandom(6).hex(),
+        "time": instant(),
+        "engine": engine,
+        "projects": [project.key for project in projects],
+        "automatic": report.automatic,
+    }
     if not dry_run:
         earlier = {x.key: run.cause if (run := ingest_runs.last_run(vault, x)) else "" for x in projects}
         alive = {"pid": os.getpid(), "expires": time.time() + seconds + _GRACE_SECONDS}

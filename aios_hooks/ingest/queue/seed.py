@@ -6,7 +6,8 @@ from aios_hooks.capture.excerpts import commit_entries
 from aios_hooks.formats.clock import instant
 from aios_hooks.formats.digest import Turn
 from aios_hooks.gateway.store.transaction import Transaction
-from aios_hooks.ingest.queue.apply import Ingested, absorb
+from aios_hooks.ingest.queue import recent_work, rules
+from aios_hooks.ingest.queue.proposals import Ingested, apply_proposals
 from aios_hooks.repo.activity import Commit
 from aios_hooks.repo.checkout import checkout_at
 from aios_hooks.repo.git import git
@@ -26,5 +27,7 @@ def seed(transaction: Transaction, project: Project) -> int:
         if re.match(r"\d+\x1f", row):
             seconds, sha, subject, body = row.split("\x1f", 3)
             turns.append(Turn(sha, instant(int(seconds)), "", commit_entries(screen, [Commit(sha, subject, body)])))
-    absorb(transaction, project, [[turn] for turn in turns], Ingested(project.key))
+    recent_work.record(transaction, project, turns)
+    proposals = rules.lift_sessions(transaction, project, [[turn] for turn in turns])
+    apply_proposals(transaction, project, proposals, Ingested(project.key))
     return len(turns)

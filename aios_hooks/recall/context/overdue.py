@@ -2,8 +2,10 @@
 
 from aios_hooks import machine
 from aios_hooks.anchors.stale import last_seen_stale
+from aios_hooks.background.ingest_runs import waiting_for_user
 from aios_hooks.formats.clock import days_since
 from aios_hooks.formats.text import count
+from aios_hooks.vault.digests import session_name
 from aios_hooks.vault.fact_texts import lines_with
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
@@ -15,7 +17,8 @@ _REVIEW_DAYS = 7
 def overdue_line(vault: Vault, project: Project, notes: dict[str, str]) -> str:
     """Empty when nothing is. `notes` has the text of each note of facts, by path."""
     parts = []
-    if (days := max(_ages(vault, project.queue)[:1], default=0)) >= _QUEUE_DAYS:
+    digests = waiting_for_user(vault, project)
+    if digests and (days := days_since(session_name(digests[0]))) >= _QUEUE_DAYS:
         parts.append(f"the oldest digest has waited {days} days (/aios-ingest)")
     if unread := _unread_sources(vault, project.scope):
         parts.append(count(unread, "unread source"))

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from filelock import FileLock, Timeout
 
 from aios_hooks import machine
-from aios_hooks.background import scheduled_job
+from aios_hooks.background import ingest_runs, scheduled_job
 from aios_hooks.background.problems import describe
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.clock import instant
@@ -19,7 +19,6 @@ from aios_hooks.ingest.engines.choice import known_name
 from aios_hooks.ingest.job import run_ingest
 from aios_hooks.redact.redactor import redact
 from aios_hooks.setup.schedule.state import SWITCHED_OFF
-from aios_hooks.vault import digests
 from aios_hooks.vault.vault import Vault
 
 _COMMIT_SECONDS = 60  # kept back from the model, so that what it did finish is saved
@@ -46,7 +45,7 @@ def preview(vault: Vault) -> list[str]:
     """What a run would take on. It calls no model."""
     if not vault.setting("schedule.enabled"):
         return [SWITCHED_OFF]
-    waiting = {project.key: len(digests.queued(vault, project)) for project in vault.projects()}
+    waiting = {project.key: len(ingest_runs.waiting(vault, project)) for project in vault.projects()}
     lines = [f"{key}: would ingest {count(number, 'digest')}" for key, number in waiting.items() if number]
     return [*(lines or ["The queue is empty."]), "Dry run: nothing was changed."]
 

@@ -128,6 +128,7 @@ def test_a_read_only_vault_fails(home, read_only):
 
 
 def test_what_is_only_overdue_or_elsewhere_is_a_warning(repo):
+    repo.aios("engine", "command", "--command", "true")
     session(repo.home, 8, "user: Tune the pool", queued=True)
     shutil.rmtree(repo.path)
     assert found("fail") == {}

@@ -1,7 +1,6 @@
 import pytest
 
-from aios_hooks.formats.digest import Turn
-from aios_hooks.ingest.queue.rules import lift
+from aios_hooks.ingest.queue.rules import remembered
 
 
 @pytest.mark.parametrize(
@@ -14,10 +13,20 @@ from aios_hooks.ingest.queue.rules import lift
         ("I don't remember that being there.", []),
         ("Remember to run the tests.", []),
         ("Remember that we must not…", []),
+        (
+            "Fix it. Remember these: - never force-push - the API is v2. It is frozen. - staging is in Oslo. Now go.",
+            [("rule", "Never force-push"), ("fact", "The API is v2. It is frozen."), ("fact", "staging is in Oslo.")],
+        ),
+        (
+            "From now on: 1. use pnpm - not npm 2. sign commits",
+            [("rule", "Use pnpm - not npm"), ("rule", "sign commits")],
+        ),
+        ("Some things to remember: * we ship on Mondays * is CI slow?", [("fact", "We ship on Mondays")]),
+        ("I don't remember these: - the old flag - the new flag", []),
     ],
 )
 def test_only_an_explicit_request_is_lifted(said, lifted):
-    assert [(x.kind, x.text) for x, _ in lift([Turn("t", "2026-01-01", "", [("user", said)])])] == lifted
+    assert [(x.kind, x.text) for x in remembered(said)] == lifted
 
 
 def test_an_empty_queue_is_skipped(repo):

@@ -1,7 +1,9 @@
 import pytest
 
+from aios_hooks.formats.digest import Turn
+from aios_hooks.ingest.planning.doubts import unsupported
+from aios_hooks.ingest.planning.evidence import find_evidence
 from aios_hooks.ingest.queue.batch import Entry
-from aios_hooks.ingest.queue.doubts import unsupported
 
 
 @pytest.mark.parametrize(
@@ -15,5 +17,6 @@ from aios_hooks.ingest.queue.doubts import unsupported
     ],
 )
 def test_a_reworded_prohibition_is_told_from_its_opposite(said, text, opposed):
-    doubt = unsupported(text, said.casefold(), Entry("user", said), [said])
+    evidence = find_evidence([Entry("user", said, Turn("t", "", "", []), "session")], said)
+    doubt = unsupported(text, evidence, [])
     assert doubt == ("its evidence seems to say the opposite" if opposed else "")

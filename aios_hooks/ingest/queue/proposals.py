@@ -1,0 +1,104 @@
+"""Putting what the rules or a model propose through the gateway, and counting what came of it."""
+
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from aios_hooks.errors import AiosError, UsageError
+from aios_hooks.formats.text import count, one_line
+from aios_hooks.gateway.apply import apply
+from aios_hooks.gateway.facts.change import admitted
+from aios_hooks.gateway.facts.cues import offer_cues
+from aios_hooks.gateway.facts.known import find_fact
+from aios_hooks.gateway.operations import Append, Correct, Cue, Forget, Outcome, Provenance
+from aios_hooks.gateway.store.transaction import Transaction
+from aios_hooks.vault.layout import Project
+
+Proposal = tuple[Append | Correct | Forget | Cue, Provenance]
+_CHANGES = ("corrected", "forgotten", "proposed", "archived", "cued")
+
+
+@dataclass
+class Ingested:
+    """What an ingest did for one project."""
+
+    project: str
+    sessions: set[str] = field(default_factory=set)
+    results: Counter[str] = field(default_factory=Counter)
+    lines: list[str] = field(default_factory=list)
+    learned: list[str] = field(default_factory=list)  # the ids of the facts that were added or corrected
+    held: dict[str, str] = field(default_factory=dict)  # by id: why each proposed fact waits for review
+
+    @property
+    def digests(self) -> int:
+        return len(self.sessions)
+
+    @property
+    def changed_facts(self) -> bool:
+        return any(self.results[result] for result in ("added", *_CHANGES))
+
+    def summary(self) -> str:
+        changes = [f"{self.results[result]} {result}" for result in _CHANGES if self.results[result]]
+        return ", ".join([count(self.digests, "digest"), f"{count(self.results['added'], 'fact')} added", *changes])
+
+
+def apply_proposals(
+    transaction: Transaction, project: Project, proposals: Iterable[Proposal], ingested: Ingested
+) -> None:
+    screen = transaction.screen(project.scope)
+    for operation, provenance in proposals:
+        if isinstance(operation, Cue):
+            ingested.results["cued"] += _give_cues(transaction, project, operation)
+        elif obstacle := _obstacle(transaction, project, operation):  # one such fact must not jam the queue
+            ingested.lines.append(f"skipped: {obstacle}")
+        else:
+            outcome = _apply(transaction, project, operation, provenance)
+            text = "" if isinstance(operation, Forget) else one_line(screen.mask(operation.text))
+            _count(outcome, text, provenance, ingested)
+
+
+def _give_cues(transaction: Transaction, project: Project, operation: Cue) -> bool:
+    with suppress(AiosError):  # the fact was deleted meanwhile
+        fact = find_fact(transaction, project, operation.id)
+        return not fact.retired and offer_cues(transaction, fact.path, fact.id, operation.cues)
+    return False
+
+
+def _obstacle(transaction: Transaction, project: Project, operation: Append | Correct | Forget) -> str:
+    """Why the gateway would refuse the operation; empty if it would not."""
+    try:
+        if not isinstance(operation, Forget):
+            admitted(transaction, project, operation.text)
+        if not isinstance(operation, Append) and find_fact(transaction, project, operation.id).retired:
+            return f"Fact {operation.id} was corrected or forgotten meanwhile."
+    except AiosError as error:
+        return str(error)
+    return ""
+
+
+def _apply(
+    transaction: Transaction, project: Project, operation: Append | Correct | Forget, provenance: Provenance
+) -> Outcome:
+    try:
+        return apply(transaction, project, operation, provenance)
+    except UsageError:
+        if isinstance(operation, Forget) or not operation.anchors:
+            raise
+        # Its code went while a model worked, which must not cost the run.
+        return apply(transaction, project, operation.model_copy(update={"anchors": []}), provenance)
+
+
+def _count(outcome: Outcome, text: str, provenance: Provenance, ingested: Ingested) -> None:
+    ingested.results[outcome.result] += 1
+    if outcome.result in ("unchanged", "retired"):
+        return
+    line = f"{outcome.result} {outcome.id} {text}".strip()
+    if outcome.similar:
+        line += f" (resembles {outcome.similar})"
+    if outcome.result == "proposed":
+        ingested.held[outcome.id] = provenance.doubt
+        line += f" (held: {provenance.doubt})" if provenance.doubt else ""
+    elif outcome.result != "forgotten":
+        ingested.learned.append(outcome.id)
+    ingested.lines.append(line)
