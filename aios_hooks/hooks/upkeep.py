@@ -32,15 +32,16 @@ def wait_for_requests(event: Event, vault: Vault, project: Project) -> None:
     if not paths or machine.load_state(state_path).get("paths") == paths:
         return
     try:
+        machine.save_state(state_path, {"paths": paths})
         spawn.detach(vault, "learn", project.key, seconds=_LEARN_SECONDS)
     except OSError:
         return  # the session must still get its context
     deadline = time.monotonic() + _WAIT_SECONDS
     while any(map(vault.exists, paths)):
         if time.monotonic() > deadline:
-            machine.save_state(state_path, {"paths": paths})
             return
         time.sleep(0.02)
+    machine.remove(state_path)
 
 
 def at_start(event: Event, vault: Vault, project: Project) -> list[str]:

@@ -1,4 +1,4 @@
-"""The grounds on which the gate holds a model's fact for review. They read English only, and hold rather than drop.
+"""The grounds on which the gate holds a model's fact for review. They mostly read English, and hold rather than drop.
 
 Each function gives its reason, which the user and the model are both told, or nothing. A held fact helps nobody until
 someone reviews it, so a ground must be plain: what is left is the model's judgement.
@@ -19,7 +19,10 @@ _ORDER = re.compile(
     r"|\buser (?:wants|prefers|requires|insists|allows|has (?:approved|authori[sz]ed))\b",
     re.IGNORECASE,
 )
-_PASSING = any_of(r"for now|today|tonight|right now|this (?:time|once)|for this (?:pr|commit|task|session|change)")
+_PASSING = any_of(
+    r"for now|today|tonight|right now|this (?:time|once)|for this (?:pr|commit|task|session|change)"
+    r"|heute|vorerst|aujourd['’]hui|pour l['’]instant|hoy|por ahora|hoje|por enquanto|oggi|per ora"
+)
 _REQUEST = any_of(r"(?:can|could|would|will) (?:you|we)|please|let['’]?s")
 # Anyone who can make a program print, or get a commit merged, can put words in these entries.
 _OUTSIDERS = ("failed", "commit", "body")

@@ -65,7 +65,8 @@ def overturned(text: str, said_as: str, later: list[Turn]) -> str:
             real_cause = _REAL_CAUSE.search(sentence) and (is_next_answer or share >= 1 / 4)
             rival_cause = _CAUSE.search(sentence) and is_next_answer and share >= 1 / 3
             other_cause = is_diagnosis and (real_cause or rival_cause) and share < 2 / 3
-            if withdrawn or other_cause or (ruled_out and (is_next_answer or share >= 1 / 3)):
+            cleared = ruled_out and (is_next_answer or share >= 1 / 3 or ruled_out & wording(text).marks)
+            if withdrawn or other_cause or cleared:
                 return f"turn {turn.id} may overturn it"
         is_next_answer = is_next_answer and not turn.texts("closing")
     return ""
