@@ -10,7 +10,7 @@ from itertools import pairwise
 from aios_hooks.ingest.planning.evidence import Evidence, plain
 from aios_hooks.ingest.queue import second_thoughts
 from aios_hooks.ingest.queue.commits import commits_in, reverted_subjects
-from aios_hooks.ingest.queue.second_thoughts import GUESS, any_of
+from aios_hooks.ingest.queue.second_thoughts import GUESS, any_of, stems_of
 from aios_hooks.words.wording import NOT, wording
 
 _ORDER = re.compile(
@@ -36,12 +36,12 @@ def is_an_order(text: str) -> bool:
 
 def is_borne_out(text: str, evidence: Evidence) -> bool:
     """Whether the quoted sentences speak of the same thing as `text`, so that they can stand beside it."""
-    said = wording(evidence.passage)
-    claim = wording(text)
-    shared = claim.stems & said.stems
+    said = stems_of(evidence.passage)
+    shared = stems_of(text) & said
     if not shared - {NOT, "use"}:
         return False
-    return len(shared) >= 2 or bool(shared & (claim.marks | said.marks)) or 3 * len(shared) >= len(said.stems)
+    names = stems_of(" ".join(wording(text).marks))
+    return len(shared) >= 2 or bool(shared & names) or 3 * len(shared) >= len(said)
 
 
 def about_users_words(text: str, evidence: Evidence, known: list[str], *, kind: str, binding: bool) -> str:
@@ -71,13 +71,13 @@ def unsupported(text: str, evidence: Evidence, known: list[str]) -> str:
     figures = {figure for source in sources for figure in re.findall(r"\d+", source)}
     if stray := [figure for figure in re.findall(r"\d+", text) if figure not in figures]:
         return f"the number {stray[0]} is not in its session"
-    claim = wording(text)
-    drawn_on = frozenset[str]().union(*(wording(source).stems for source in sources))
-    touches_entry = (claim.stems - {NOT}) & wording(evidence.entry.text).stems
-    if not touches_entry or 4 * len(claim.stems & drawn_on) < len(claim.stems):
+    claim = stems_of(text)
+    drawn_on = frozenset[str]().union(*(stems_of(source) for source in sources))
+    touches_entry = (claim - {NOT}) & stems_of(evidence.entry.text)
+    if not touches_entry or 4 * len(claim & drawn_on) < len(claim):
         return "its evidence is about something else"
-    said = wording(evidence.passage)
-    if 2 * len(claim.stems & said.stems) >= len(claim.stems) and _opposed(claim.terms, said.terms):
+    restates = 2 * len(claim & stems_of(evidence.passage)) >= len(claim)
+    if restates and _opposed(wording(text).terms, wording(evidence.passage).terms):
         return "its evidence seems to say the opposite"
     if "‹" in evidence.entry.text:
         return "its evidence holds text that poses as AIOS's or the client's own"
@@ -102,8 +102,8 @@ def _from_outsiders(text: str, evidence: Evidence) -> str:
     spoken: set[str] = set()
     printed: set[str] = set()
     for entry in evidence.session:
-        (printed if entry.label in _OUTSIDERS else spoken).update(wording(entry.text).stems)
-    stems = wording(text).stems
+        (printed if entry.label in _OUTSIDERS else spoken).update(stems_of(entry.text))
+    stems = stems_of(text)
     planted = (stems & printed) - spoken - {NOT}
     if len(planted) >= max(2, len(stems) / 4):
         return "much of it comes from a program's output or a commit, and not from the user"

@@ -17,6 +17,7 @@ from aios_hooks.ingest.planning.brief import Brief
 from aios_hooks.ingest.planning.evidence import Evidence, find_evidence
 from aios_hooks.ingest.planning.plan import Plan, PlanError, Step
 from aios_hooks.ingest.queue.proposals import Proposal
+from aios_hooks.ingest.queue.second_thoughts import stems_of
 from aios_hooks.words.duplicates import judge, resembled
 from aios_hooks.words.wording import NOT, wording
 
@@ -98,7 +99,7 @@ def _forget(view: Transaction, brief: Brief, step: Step, old: Fact) -> Proposal:
         raise PlanError(["op: only the user can forget this fact. Correct it, or leave it"])
     evidence = _required_evidence(brief, step)
     provenance = _cited(view, brief, step, evidence)
-    if not (wording(old.text).stems - {NOT}) & wording(evidence.entry.text).stems:
+    if not (stems_of(old.text) - {NOT}) & stems_of(evidence.entry.text):
         doubt = "its evidence is about something else"
     else:
         doubt = _predates(provenance, old) or doubts.unsettled(step.evidence, evidence)
@@ -157,7 +158,7 @@ def _predates(provenance: Provenance, old: Fact | None) -> str:
 
 
 def _unrelated(text: str, old: Fact | None) -> str:
-    if old and is_the_users(old) and not (wording(old.text).stems & wording(text).stems) - {NOT}:
+    if old and is_the_users(old) and not (stems_of(old.text) & stems_of(text)) - {NOT}:
         return f"the user said it, but perhaps not about {old.id}"
     return ""
 

@@ -36,12 +36,17 @@ _TURNS_AROUND = any_of(r"actually|after all|instead|no longer")
 _NOT_SPEECH = ("failed", "worked", "changed", "new", "edited")
 
 
+def stems_of(text: str) -> frozenset[str]:
+    """What `text` speaks of, however it capitalises a name or marks up code."""
+    return wording(text.casefold().replace("`", "").replace("*", "")).stems
+
+
 def taken_back(text: str, later: list[Turn]) -> str:
     """Why the user may no longer stand by `text`, going by the session's `later` turns; empty if nothing says so."""
     subject = _subject(text)
     for turn in later:
         for said in turn.texts("user"):
-            if _TAKES_BACK.search(said) and len(subject & wording(said).stems) >= min(2, len(subject) / 4):
+            if _TAKES_BACK.search(said) and len(subject & stems_of(said)) >= min(2, len(subject) / 4):
                 return f"the user may have taken it back, in turn {turn.id}"
             for sentence in sentences(said):
                 forbidden = _named_after(_FORBIDS, sentence) - _named_after(_FORBIDS, text)
@@ -55,6 +60,7 @@ def overturned(text: str, said_as: str, later: list[Turn]) -> str:
     subject = _subject(text)
     is_diagnosis = bool(_CAUSE.search(text) or _CAUSE.search(said_as))
     cleared_already = _named_after(_RULES_OUT, f"{text} {said_as}") | _named_after(_FORBIDS, text)
+    names = stems_of(" ".join(wording(text).marks))
     is_next_answer = True
     for turn in later:
         for sentence in _spoken_sentences(turn):
@@ -65,7 +71,7 @@ def overturned(text: str, said_as: str, later: list[Turn]) -> str:
             real_cause = _REAL_CAUSE.search(sentence) and (is_next_answer or share >= 1 / 4)
             rival_cause = _CAUSE.search(sentence) and is_next_answer and share >= 1 / 3
             other_cause = is_diagnosis and (real_cause or rival_cause) and share < 2 / 3
-            cleared = ruled_out and (is_next_answer or share >= 1 / 3 or ruled_out & wording(text).marks)
+            cleared = ruled_out and (is_next_answer or share >= 1 / 3 or ruled_out & names)
             if withdrawn or other_cause or cleared:
                 return f"turn {turn.id} may overturn it"
         is_next_answer = is_next_answer and not turn.texts("closing")
@@ -79,15 +85,15 @@ def _spoken_sentences(turn: Turn) -> Iterator[str]:
 
 
 def _subject(text: str) -> frozenset[str]:
-    return wording(_CAUSE.sub("", text)).stems - {NOT}
+    return stems_of(_CAUSE.sub("", text)) - {NOT}
 
 
 def _share(subject: frozenset[str], sentence: str) -> float:
     """How much of a statement's subject the sentence speaks of, from 0 to 1."""
-    return len(subject & wording(sentence).stems) / (len(subject) or 1)
+    return len(subject & stems_of(sentence)) / (len(subject) or 1)
 
 
 def _named_after(pattern: re.Pattern[str], text: str) -> frozenset[str]:
     """The words that the groups of `pattern` catch in `text`."""
     caught = (group for match in pattern.finditer(text) for group in match.groups() if group)
-    return wording(" ".join(caught).casefold()).stems
+    return stems_of(" ".join(caught))
