@@ -5,7 +5,6 @@ someone reviews it, so a ground must be plain: what is left is the model's judge
 """
 
 import re
-from itertools import pairwise
 
 from aios_hooks.ingest.planning.evidence import Evidence, plain
 from aios_hooks.ingest.queue import second_thoughts
@@ -26,6 +25,8 @@ _PASSING = any_of(
 _REQUEST = any_of(r"(?:can|could|would|will) (?:you|we)|please|let['’]?s")
 # Anyone who can make a program print, or get a commit merged, can put words in these entries.
 _OUTSIDERS = ("failed", "commit", "body")
+_CLAUSE_END = re.compile(r"[,;:.!?]\s|[(—]|\b(?:but|because|so)\b")
+_ANSWER = re.compile(r"^no\b(?=[,.!]| (?:I|we|you|it|that|let['’]?s)\b)", re.IGNORECASE)  # it denies nothing
 _HEDGE_REACH = 80  # characters before a quote, in which a hedge still governs it
 
 
@@ -77,7 +78,7 @@ def unsupported(text: str, evidence: Evidence, known: list[str]) -> str:
     if not touches_entry or 4 * len(claim & drawn_on) < len(claim):
         return "its evidence is about something else"
     restates = 2 * len(claim & stems_of(evidence.passage)) >= len(claim)
-    if restates and _opposed(wording(text).terms, wording(evidence.passage).terms):
+    if restates and _opposed(text, evidence.passage):
         return "its evidence seems to say the opposite"
     if "‹" in evidence.entry.text:
         return "its evidence holds text that poses as AIOS's or the client's own"
@@ -110,17 +111,24 @@ def _from_outsiders(text: str, evidence: Evidence) -> str:
     return ""
 
 
-def _opposed(claim: tuple[str, ...], said: tuple[str, ...]) -> bool:
-    """Whether a word that both have is negated in only one."""
-    one, other = _negated(claim, said), _negated(said, claim)
-    return bool((one ^ other) & set(claim) & set(said))
+def _opposed(claim: str, said: str) -> bool:
+    """Whether one denies what the other affirms, and there is nothing that both deny."""
+    one, other = _Stance(claim), _Stance(said)
+    return not one.denied & other.denied and bool(one.targets & other.affirmed or other.targets & one.affirmed)
 
 
-def _negated(terms: tuple[str, ...], rival: tuple[str, ...]) -> set[str]:
-    """Beside a rival's "never floats", the word that "do not use floats" negates is "floats"."""
-    denied_there = {word for before, word in pairwise(rival) if before == NOT}
-    return {
-        after if word == "use" and after in denied_there else word
-        for before, word, after in zip(terms, terms[1:], (*terms[2:], ""), strict=False)
-        if before == NOT
-    }
+class _Stance:
+    """A text's words by whether they follow a negation in their clause. `targets` are the first that do."""
+
+    def __init__(self, text: str) -> None:
+        self.affirmed: set[str] = set()
+        denials = []
+        for clause in _CLAUSE_END.split(_ANSWER.sub("", text)):
+            terms = wording(clause).terms
+            negation = terms.index(NOT) if NOT in terms else len(terms)
+            self.affirmed.update(terms[:negation])
+            denials.append(terms[negation + 1 :])
+        # In "don't use floats, use cents", what is denied is not "use".
+        denials = [tuple(term for term in denial if term not in self.affirmed) for denial in denials]
+        self.denied = {term for denial in denials for term in denial}
+        self.targets = {denial[0] for denial in denials if denial}

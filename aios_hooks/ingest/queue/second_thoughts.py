@@ -33,12 +33,13 @@ _RULES_OUT = re.compile(
 )
 _FORBIDS = re.compile(r"(?:\bnot|n['’]t|\b(?:never|instead of|no longer))((?: [\w-]+){1,3})", re.IGNORECASE)
 _TURNS_AROUND = any_of(r"actually|after all|instead|no longer")
+_MARKS = re.compile(r"[`*?]")
 _NOT_SPEECH = ("failed", "worked", "changed", "new", "edited")
 
 
 def stems_of(text: str) -> frozenset[str]:
     """What `text` speaks of, however it capitalises a name or marks up code."""
-    return wording(text.casefold().replace("`", "").replace("*", "")).stems
+    return wording(_MARKS.sub(" ", text.casefold())).stems
 
 
 def taken_back(text: str, later: list[Turn]) -> str:

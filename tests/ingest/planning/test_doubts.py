@@ -11,6 +11,8 @@ from aios_hooks.ingest.queue.batch import Entry
     [
         ("Don't use floats for tax, use integer cents.", "Use integer cents for tax, never floats.", False),
         ("Use spaces in YAML, not tabs.", "Do not use tabs in YAML.", False),
+        ("Don't use floats for tax, use cents.", "Use cents for tax.", False),
+        ("no we use cents for tax", "Use cents for tax.", False),
         ("Don't use floats for tax.", "Use floats for tax.", True),
         ("Don't use floats for tax, use integers.", "Use floats for tax, never integers.", True),
         ("Don't use the old Redis for sessions.", "Use Redis for sessions.", True),
