@@ -1,13 +1,16 @@
-"""How often the router gives the right fact, and how often it speaks when it should not.
+"""What cues add to the router, on three model-written projects. For real prompts, see routing_real.py.
 
 `python -m benchmarks.routing [SET...] [--misses]`, where a set is a file's name in routing_cases/, or its beginning
 with `*`. Each prompt opens a session that has been given nothing, in each of the vaults of `VAULTS`.
 
 The cues in routing_cases/cues/ were written by a model that saw no prompt. To score another model, have it answer the
 briefs of `--write-briefs DIR` in files named SET.txt, and pass their folder as `--cues DIR`.
+
+With `--unrelated FILE`, the real prompts of routing_real.py's data stand in for the prompts that need no fact.
 """
 
 import argparse
+import json
 import random
 import tomllib
 from collections import Counter
@@ -52,6 +55,7 @@ def main() -> None:
     parser.add_argument("--misses", action="store_true", help="Print each prompt that went wrong.")
     parser.add_argument("--cues", type=Path, default=CASES / "cues", metavar="DIR")
     parser.add_argument("--write-briefs", type=Path, metavar="DIR")
+    parser.add_argument("--unrelated", type=Path, metavar="FILE")
     options = parser.parse_args()
     names = sorted({path.stem for pattern in options.sets for path in CASES.glob(f"{pattern}.toml")})
     if not names:
@@ -59,10 +63,12 @@ def main() -> None:
     if options.write_briefs:
         _write_briefs(names, options.write_briefs)
         return
+    projects = map(json.loads, options.unrelated.read_text(encoding="utf-8").splitlines() if options.unrelated else [])
+    unrelated = [prompt["text"] for project in projects for prompt in project["prompts"]]
     for vault in options.vaults:
         total: Counter[str] = Counter()
         for name in names:
-            counts, wrong = score(name, vault, options.cues)
+            counts, wrong = score(name, vault, options.cues, unrelated)
             total.update(counts)
             print(f"{vault:<16}{name:<24}{_summary(counts)}")
             for line in wrong if options.misses else []:
@@ -70,14 +76,16 @@ def main() -> None:
         print(f"{vault:<16}{'ALL':<24}{_summary(total)}\n")
 
 
-def score(name: str, vault_kind: str, cues: Path = CASES / "cues") -> tuple[Counter[str], list[str]]:
+def score(
+    name: str, vault_kind: str, cues: Path = CASES / "cues", unrelated: list[str] | None = None
+) -> tuple[Counter[str], list[str]]:
     rows, none = _read(name, cues)
     rows, filler = _stock(name, vault_kind, rows)
     chance, counts, wrong = random.Random(1), Counter[str](), []
     with scratch_home() as home:
         vault = Vault(f"{home}/vault")
         _write(vault, filler + rows)
-        for prompt, wanted in [(x, row) for row in rows for x in row.prompts] + [(x, None) for x in none]:
+        for prompt, wanted in [(x, row) for row in rows for x in row.prompts] + [(x, None) for x in unrelated or none]:
             if vault_kind == "five":
                 others = chance.sample([row for row in rows if row is not wanted], 5)
                 _write(vault, [wanted, *others[1:]] if wanted else others)
@@ -95,7 +103,7 @@ def _stock(name: str, vault_kind: str, rows: list[Row]) -> tuple[list[Row], list
     """The set's own facts as this vault holds them, and the facts around them."""
     filler = []
     if vault_kind.endswith("mixed"):
-        others = [path.stem for path in sorted(CASES.glob("development_*.toml")) if path.stem != name]
+        others = [path.stem for path in sorted(CASES.glob("*.toml")) if path.stem != name]
         filler = [row for other in others for row in _read(other, CASES / "cues")[0]]
     elif vault_kind == "filler":
         filler = [Row("fact", text) for text in filler_facts(1000 - len(rows))]

@@ -1,8 +1,8 @@
 """Do real prompts, and the work that followed them, get the facts that they need?
 
 `python -m benchmarks.routing_real FILE`. Each line of FILE is a project in JSON: its `repo`, its `facts`, and its
-`prompts`. A prompt has its `text`, the `files` and `commands` that followed, and the places of the facts that it `needs`.
-Each prompt opens a session that has been given nothing. No command is run.
+`prompts`. A prompt has its `text`, the `files` and `commands` that followed, and the places of the facts that it
+`needs`. Each prompt opens a session that has been given nothing. No command is run.
 """
 
 import argparse

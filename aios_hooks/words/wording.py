@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from aios_hooks.formats.text import composed
 from aios_hooks.words.stems import stem
+from aios_hooks.words.synonyms import SYNONYMS
 
 NOT = "¬"
 _NEGATORS = """not no never none neither nor without avoid nicht kein keine nie niemals pas jamais nunca não non не
@@ -23,13 +24,7 @@ _DIGITS = {
     )
 }  # fmt: skip
 _NUMBERS = """hundred thousand million once twice thrice first second third half double"""
-_SAME_WORDS = (
-    "must should shall", "use using", "need require", "before prior", "each every", "begin start", "remove delete",
-    "cap limit max maximum", "db database", "prod production", "repo repository", "config configuration",
-    "folder directory dir", "via through", "because since",
-)  # fmt: skip
 _NEGATOR_SET, _FILLER_SET, _NUMBER_SET = (frozenset(x.split()) for x in (_NEGATORS, _FILLERS, _NUMBERS))
-_SYNONYMS = {word: group.split()[0] for group in _SAME_WORDS for word in group.split()}
 _SPELLED_OUT = [
     (re.compile(pattern, re.IGNORECASE), plain)
     for pattern, plain in (
@@ -112,7 +107,8 @@ def _read(text: str) -> tuple[list[str], frozenset[str]]:
             marks.add(term)
             terms.append(term)
         elif term not in _FILLER_SET:
-            terms.append(_SYNONYMS.get(singular := _singular(term), singular))
+            singular = _singular(term)
+            terms.append(SYNONYMS.get(singular, [singular])[0])
     return terms, frozenset(marks)
 
 

@@ -3,7 +3,7 @@
 from aios_hooks.formats.fact import Fact
 from aios_hooks.formats.text import one_line
 from aios_hooks.recall.context.redaction_cache import CleanReader
-from aios_hooks.recall.places.mentions import error_names_in, errors_in, paths_in
+from aios_hooks.recall.places.mentions import acts_preceded, error_names_in, errors_in, paths_in
 from aios_hooks.recall.show.importance import by_importance, is_binding
 from aios_hooks.vault.fact_texts import read_fact_notes
 from aios_hooks.vault.facts import disputed_ids
@@ -25,7 +25,10 @@ def build_parts(vault: Vault, project: Project) -> "dict[str, dict[str, Any]]":
     return {
         "paths": _paths([fact for fact in facts if fact.path == project.note]),
         "before": {"patterns": [(fact.attrs["before"], fact.id) for fact in facts if "before" in fact.attrs]},
-        "words": {"lines": "".join(f"{fact.id}\t{one_line(fact.text).lower()}\n" for fact in facts)},
+        "words": {
+            "lines": "".join(f"{fact.id}\t{one_line(fact.text).lower()}\n" for fact in facts),
+            "preceding": _preceding(facts),
+        },
         "errors": _errors(facts),
         "facts": {
             "bullets": {fact.id: (fact.path, fact.bullet()) for fact in facts},
@@ -47,6 +50,14 @@ def _paths(facts: list[Fact]) -> dict[str, _Ids]:
             if not any(f"/{path.lower()}".endswith(f"/{name}") for path in anchored):
                 named.setdefault(name, []).append(fact.id)
     return {"tied": tied, "named": named}
+
+
+def _preceding(facts: list[Fact]) -> _Ids:
+    by_act: _Ids = {}
+    for fact in facts:
+        for act in acts_preceded(fact.text):
+            by_act.setdefault(act, []).append(fact.id)
+    return by_act
 
 
 def _errors(facts: list[Fact]) -> dict[str, _Ids]:

@@ -21,8 +21,19 @@ def logged_before(index: "PlaceIndex", steps: "list[Call]") -> list[str]:
 def naming_command(index: "PlaceIndex", steps: "list[Call]") -> dict[str, list[str]]:
     """The facts whose words name one of the steps, by that name. A step that only reads needs no warning."""
     acting = [step for step in steps if step.name and not only_reads(step)]
-    phrases = [phrase for step in acting[:_MAX_STEPS] for phrase in _phrases([step.name, *step.args])]
-    return {phrase: ids for phrase in phrases if (ids := index.saying(phrase))}
+    by_name = {}
+    for step in acting[:_MAX_STEPS]:
+        for act in _acts(step):
+            by_name[f"before {act}"] = index.preceding(act)
+        for phrase in _phrases([step.name, *step.args]):
+            by_name[phrase] = index.saying(phrase)
+    return {name: ids for name, ids in by_name.items() if ids}
+
+
+def _acts(step: "Call") -> list[str]:
+    """The words that may say what a step does: `push` in `git push`, and `deploy` in `./deploy.sh`."""
+    words = [step.name.partition(".")[0], *step.args[:2]]
+    return [word.lower() for word in words if word.isalpha() and word not in _RUNNERS]
 
 
 def _phrases(words: list[str]) -> list[str]:

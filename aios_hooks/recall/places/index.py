@@ -59,6 +59,15 @@ class PlaceIndex:
             at = lines.find(phrase, end)
         return ids
 
+    def preceding(self, act: str) -> list[str]:
+        """The facts that say to do something before this act, such as `commit` or `deploy`."""
+        by_stem: dict[str, list[str]] = self.part("words")["preceding"]
+        if not any(known[:3] == act[:3] for known in by_stem):
+            return []  # which spares most calls the stemmer
+        from aios_hooks.words.stems import stem
+
+        return by_stem.get(stem(act), [])
+
     def quoting(self, output: str, *, failed: bool) -> dict[str, list[str]]:
         """The facts that quote a piece of this output, by that piece. Unless the call `failed`, only errors count."""
         part = self.part("errors")

@@ -6,6 +6,7 @@ _NO_DIGITS = dict.fromkeys(range(ord("0"), ord("9") + 1))
 _PATH_SEPARATORS = dict.fromkeys(map(ord, "`\"'“”‘’()[],;:!?=|#"), " ")
 _PLACEHOLDERS = "*{<$"
 _QUOTE_MARKS = (("`", "`"), ('"', '"'), ("“", "”"), (" '", "'"))
+_BEFORE_AN_ACT = ("a", "an", "any", "each", "every", "the", "you", "we", "i", "running", "git")
 _GAPS = ("…", "...")
 _SHORTEST_MESSAGE = 10
 _ERROR_WORDS = """
@@ -45,6 +46,19 @@ def error_names_in(text: str) -> set[str]:
     """The names of errors in `text`, such as `EADDRINUSE`, `TS2345` and `PoolTimeoutError`."""
     words = (word.rpartition(".")[2] for word in text.translate(_PATH_SEPARATORS).replace(". ", " ").split())
     return set(filter(_is_error_name, words))
+
+
+def acts_preceded(text: str) -> set[str]:
+    """The stems of what `text` says to do something before: `commit`, for "Run the linter before every commit"."""
+    from aios_hooks.words.stems import stem
+
+    words = [word.strip(".,:;!()`*\"'") for word in text.lower().split()]
+    acts = set()
+    for at, word in enumerate(words):
+        if word == "before":
+            following = [each for each in words[at + 1 : at + 4] if each not in _BEFORE_AN_ACT]
+            acts.update(map(stem, following[:1]))
+    return acts
 
 
 def without_numbers(message: str) -> str:

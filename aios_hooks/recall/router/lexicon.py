@@ -1,4 +1,4 @@
-"""What a small vault cannot teach the router: which words say little, and which say the same.
+"""What a small vault cannot teach the router: which words say little.
 
 The lists are searched as text. Making sets of their stems would cost more than the rest of the hook.
 """
@@ -95,60 +95,19 @@ _COMMON = """
  uppercase url util valid vary version vertical view visible visit visual wake walk warm warn waste watch weak web
  weight white whitespace wide widget width win window wire world wrap wrapper yellow yield zero zone zoom
 """
-# A line holds words for one thing. Words that are merely related bring as many wrong facts as right ones.
-_ALIKE = """
- database db postgres postgresql mysql sqlite
- deploy deployment release ship rollout
- production prod
- rollback revert
- dependency dep package library
- upgrade bump
- flaky intermittent sporadic
- mock stub fake
- ci pipeline
- auth authentication login
- secret credential
- config configuration setting
- env environment
- slow latency performance perf
- timeout hang
- oom memory
- limit cap quota maximum max
- delete drop wipe purge erase
- endpoint route api
- docker container dockerfile
- kubernetes k8s
- infrastructure infra
- certificate cert tls ssl
- documentation doc
- color colour
- translation i18n l10n
- timezone utc tz
- email mail
- image photo picture
- mac macos osx
- javascript js
- typescript ts
-"""
 _NAMES = {"pull request": "pr", "Pull request": "pr", "C++": "cpp ", "C#": "csharp "}
 
 
 def is_everyday(term: str) -> bool:
-    return bool(_places(_EVERYDAY, term))
+    return _is_listed(_EVERYDAY, term)
 
 
 def is_common(term: str) -> bool:
-    return bool(_places(_COMMON, term))
-
-
-def alike(term: str) -> list[str]:
-    """The terms of the other words for the same thing."""
-    lines = [_ALIKE[_ALIKE.rfind("\n", 0, at) : _ALIKE.find("\n", at)] for at in _places(_ALIKE, term)]
-    return [other for other in dict.fromkeys(stem(word) for line in lines for word in line.split()) if other != term]
+    return _is_listed(_COMMON, term)
 
 
 def abbreviated(text: str) -> str:
-    """With one plain word for each name that is not one."""
+    """The text with one plain word for each name that is not one."""
     for name, word in _NAMES.items():
         text = text.replace(name, word)
     return text
@@ -159,10 +118,12 @@ def opening(term: str) -> str:
     return term[:-1] if len(term) > 2 and term[-1] in "ie" else term
 
 
-def _places(words: str, term: str) -> list[int]:
-    places, at, start = [], 0, " " + opening(term)
-    while (at := words.find(start, at) + 1) > 0:
-        word = words[at : at + 20].split(None, 1)[0]
+def _is_listed(words: str, term: str) -> bool:
+    start = f" {opening(term)}"
+    at = words.find(start)
+    while at >= 0:
+        word = words[at + 1 : at + 21].split(None, 1)[0]
         if word == term or (len(term) > 1 and stem(word) == term):
-            places.append(at)
-    return places
+            return True
+        at = words.find(start, at + 1)
+    return False

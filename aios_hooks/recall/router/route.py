@@ -3,8 +3,9 @@
 from aios_hooks.capture.given import passage_key
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.text import shorten, utf16_length
+from aios_hooks.recall.places.folders import holds_at
 from aios_hooks.recall.router.cue_index import cue_index
-from aios_hooks.recall.router.routed_facts import matching_facts
+from aios_hooks.recall.router.routed_facts import Candidate, matching_facts
 from aios_hooks.recall.router.topics import DEEP, TRANSACTIONAL, Prompt
 from aios_hooks.recall.show.fence import fenced, inert
 from aios_hooks.vault.fact_texts import read_fact_notes
@@ -25,7 +26,7 @@ _CHECK_SECONDS = 0.004
 
 
 class Routed:
-    """`keys` name what `text` holds, so that it is not given twice."""
+    """The memory chosen for a prompt. `keys` name what `text` holds, so that it is not given twice."""
 
     def __init__(self, depth: str) -> None:
         self.depth = depth
@@ -37,48 +38,64 @@ class Routed:
     def text(self) -> str:
         return f"{_PREFACE}\n{fenced(self._lines)}" if self._lines else ""
 
-    def add(self, key: str, *lines: str) -> None:
-        """All of the lines, or none if they do not fit."""
-        if key not in self.keys and utf16_length(f"{_PREFACE}\n{fenced([*self._lines, *lines])}") <= LIMIT:
-            self.keys.append(key)
-            self._lines += lines
+    def add(self, key: str, *lines: str) -> bool:
+        """Add all of the lines, or none if they do not fit."""
+        longer = f"{_PREFACE}\n{fenced([*self._lines, *lines])}"
+        if key in self.keys or utf16_length(longer) > LIMIT:
+            return False
+        self.keys.append(key)
+        self._lines += lines
+        return True
 
 
 def route_prompt(
     vault: Vault, project: Project, text: str, given: set[str], notes: dict[str, str] | None = None, folder: str = ""
 ) -> Routed:
-    """`notes` is what `read_fact_notes` gives, for a caller that has it already."""
+    """The memory for a prompt that was typed in `folder` of the checkout, less what has been `given`.
+
+    `notes` is what `read_fact_notes` gives, for a caller that has it already.
+    """
     prompt = Prompt(text)
     routed = Routed(prompt.depth)
     if prompt.depth == TRANSACTIONAL:
         return routed
-    _add_facts(routed, vault, project, prompt, given, read_fact_notes(vault, project) if notes is None else notes)
+    if notes is None:
+        notes = read_fact_notes(vault, project)
+    # The best are chosen before the given ones are dropped: a repeated prompt must not dredge up ever weaker matches.
+    best = _best_facts(vault, prompt, notes, folder)
+    _add_facts(routed, vault, project, [each for each in best if not _is_given(each.fact, given)])
     if prompt.depth == DEEP:
         _add_notes(routed, vault, project, prompt, given)
         _add_skills(routed, vault, prompt, given)
     return routed
 
 
-def _add_facts(
-    routed: Routed, vault: Vault, project: Project, prompt: Prompt, given: set[str], notes: dict[str, str]
-) -> None:
+def _best_facts(vault: Vault, prompt: Prompt, notes: dict[str, str], folder: str) -> list[Candidate]:
     cues = {path: cue_index(vault, path) for path in notes}
-    found = matching_facts(prompt, notes, cues)
+    found = [each for each in matching_facts(prompt, notes, cues) if holds_at(each.fact, [folder], prompt.text)]
     if prompt.depth != DEEP:
-        found = [x for x in found if _says_how(x[1]) or (x[0] >= _BEYOND_DOUBT and x[1].id in cues[x[1].path].ids)]
-    # Chosen before the given ones are dropped: a repeated prompt must not dredge up ever weaker matches.
-    found = [each for each in found[:_MAX_FACTS] if each[0] >= _SHARE_OF_BEST * found[0][0]]
-    if not (found := [each for each in found if given.isdisjoint((each[1].id, passage_key(inert(each[1].text))))]):
+        found = [each for each in found if _says_how(each.fact) or each.by_cues >= _BEYOND_DOUBT]
+    return [each for each in found[:_MAX_FACTS] if each.strength >= _SHARE_OF_BEST * found[0].strength]
+
+
+def _is_given(fact: "Fact", given: set[str]) -> bool:
+    return fact.id in given or passage_key(inert(fact.text)) in given
+
+
+def _add_facts(routed: Routed, vault: Vault, project: Project, candidates: list[Candidate]) -> None:
+    if not candidates:
         return
     from aios_hooks.recall.show.labels import check_facts, fact_line
 
-    checks = check_facts(vault, project, [fact for _, fact, _ in found], _CHECK_SECONDS)
-    for _, fact, disputed in found:
+    checks = check_facts(vault, project, [each.fact for each in candidates], _CHECK_SECONDS)
+    for candidate in candidates:
+        fact = candidate.fact
         if utf16_length(fact.text) > _LONGEST_FACT:
             fact.text = f"{shorten(fact.text, _LONGEST_EXCERPT)} (cut short: `aios search` gives the rest)"
-        line = fact_line(fact, checks.get(fact.id, "none"), disputed=disputed)
-        routed.add(fact.id, line if fact.source else f"- {inert(fact.text)}")
-    routed.fact_ids = list(routed.keys)
+        if not fact.source:  # a paragraph, which has no id to show
+            routed.add(fact.id, f"- {inert(fact.text)}")
+        elif routed.add(fact.id, fact_line(fact, checks.get(fact.id, "none"), disputed=candidate.disputed)):
+            routed.fact_ids.append(fact.id)
 
 
 def _says_how(fact: "Fact") -> bool:

@@ -5,23 +5,13 @@ from aios_hooks.words.stems import stem
 from aios_hooks.words.terms import without_accents
 
 _MAX_TEXTS = 150  # a word that more of them hold singles nothing out
-_MAX_SCANNED_BYTES = 12 << 20
+_SURE_SEARCHES, _MAX_SCANNED_BYTES = 12, 12 << 20
 _MAX_COUNTED_BYTES = 40_000
 _LETTERS = bytes(code if code < 128 and chr(code).isalnum() else 32 for code in range(256))
 
 
-class Holders:
-    """The places of the texts that hold a term itself, and of those with a `longer` word that it begins.
-
-    Both are empty if the term is `everywhere`.
-    """
-
-    __slots__ = ("everywhere", "exact", "longer")
-
-    def __init__(self, *, everywhere: bool = False) -> None:
-        self.exact: set[int] = set()
-        self.longer: set[int] = set()
-        self.everywhere = everywhere
+# The texts that hold a term: by each one's place, the offsets at which the term stands there.
+Places = dict[int, list[int]]
 
 
 class Scan:
@@ -35,7 +25,7 @@ class Scan:
         for place, line in enumerate(self._lower.split(b"\n")):
             self._starts[start] = place
             start += len(line) + 1
-        self._found: dict[str, Holders] = {}
+        self._searches = 0
         self._stems: dict[bytes, list[str]] = {}
 
     def vocabulary(self) -> int:
@@ -43,41 +33,47 @@ class Scan:
         growth = max(len(self._letters) / _MAX_COUNTED_BYTES, 1) ** 0.5
         return int(len(set(self._letters[:_MAX_COUNTED_BYTES].split())) * growth)
 
-    def holders(self, term: str) -> Holders:
-        """`term` may also be several words with a space between, which stands for any one mark."""
-        if term not in self._found:
-            affordable = len(self._found) < 12 or len(self._found) * len(self._lower) < _MAX_SCANNED_BYTES
-            self._found[term] = self._search(term) if affordable else Holders()
-        return self._found[term]
+    def places_of(self, term: str) -> Places | None:
+        """Where a term stands, or None if that is everywhere. In a term of several words, a space is any one mark."""
+        self._searches += 1
+        if self._searches > _SURE_SEARCHES and self._searches * len(self._lower) > _MAX_SCANNED_BYTES:
+            return {}
+        places: Places = {}
+        starts = self._starts_of(term)
+        if starts is None:
+            return None
+        for start in starts:
+            if not term.isascii() or self._is_at(start, term):
+                places.setdefault(self._place_of(start), []).append(start)
+                if len(places) > _MAX_TEXTS:
+                    return None
+        return places
 
-    def _search(self, term: str) -> Holders:
-        if term.isascii():
-            # A short opening stands inside too many words to look for it there.
-            inside = len(term) > 3
-            text, needle = (self._letters, (opening(term) if inside else " " + opening(term)).encode())
-        else:
-            inside, text, needle = True, self._lower, term.encode()
-        holders = Holders()
-        at = -1
-        for _ in range(4 * _MAX_TEXTS):
-            if (at := text.find(needle, at + 1)) < 0:
-                return holders
-            start = at if inside else at + 1
-            if not (stems := self._stems_at(start) if term.isascii() else [term]):
-                continue
-            if term in stems or " " in term:
-                holders.exact.add(self._place_of(start))
-                if len(holders.exact) > _MAX_TEXTS:
-                    break
-            elif inside and any(each.startswith(term) for each in stems):
-                holders.longer.add(self._place_of(start))
-        return Holders(everywhere=True)
+    def _starts_of(self, term: str) -> list[int] | None:
+        """The offsets at which a word with this stem might start, or None if there are too many."""
+        text, needle, lead = self._letters, opening(term).encode(), 0
+        if not term.isascii():
+            text, needle = self._lower, term.encode()
+        elif len(term) <= 3:  # a short opening stands inside too many words to look for it there
+            needle, lead = b" " + needle, 1
+        starts: list[int] = []
+        at = text.find(needle)
+        while at >= 0:
+            if len(starts) == 4 * _MAX_TEXTS:
+                return None
+            starts.append(at + lead)
+            at = text.find(needle, at + 1)
+        return starts
+
+    def _is_at(self, start: int, term: str) -> bool:
+        stems = self._stems_at(start)
+        return term in stems or (" " in term and bool(stems))
 
     def _place_of(self, start: int) -> int:
         return self._starts[self._lower.rfind(b"\n", 0, start) + 1]
 
     def _stems_at(self, start: int) -> list[str]:
-        """Of the word that starts here, alone or as a hump of an identifier. None in the middle of a word."""
+        """The stems of the word, or the hump of an identifier, that starts here. The middle of a word has none."""
         if start and self._letters[start - 1] != 32 and not self._typed[start : start + 1].isupper():
             return []
         word = self._typed[start : start + len(self._letters[start : start + 80].partition(b" ")[0])]

@@ -2,6 +2,7 @@
 
 from aios_hooks.recall.router import lexicon
 from aios_hooks.words.stems import stem
+from aios_hooks.words.synonyms import SYNONYMS
 from aios_hooks.words.terms import STOP_WORDS, is_unspaced, words_of
 
 TYPE_CHECKING = False
@@ -34,12 +35,12 @@ _SMALL_EDIT = frozenset((*_PIECES_OF_CODE.split(), "rename", "inline", "extract"
 
 
 class Topic:
-    """`weight` is how much its word tells, before the vault is consulted.
+    """One word of a prompt. `weight` is how much it tells, before the vault is consulted.
 
     An identifier is a topic whose `spelled_out` has its words apart. Each of those is a topic too, and a `fragment`.
     """
 
-    __slots__ = ("alike", "fragment", "spelled_out", "term", "weight")
+    __slots__ = ("fragment", "spelled_out", "synonyms", "term", "weight")
 
     def __init__(self, term: str) -> None:
         self.term = term
@@ -48,13 +49,13 @@ class Topic:
         else:
             # Two letters may abbreviate anything. In an unspaced script they may be halves of two words.
             self.weight = COMMON if len(term) < 3 or is_unspaced(term[0]) or lexicon.is_common(term) else SPECIFIC
-        self.alike: list[str] = []
         self.fragment = False
         self.spelled_out = ""
+        self.synonyms: list[str] = []
 
 
 class Prompt:
-    """Beside its topics, the signs of what kind of prompt it is.
+    """A prompt's topics, the `followers` that come next after each term, and the signs of what kind of prompt it is.
 
     asks          It opens with a question word.
     general       It asks about the world: "what is a mutex?"
@@ -63,29 +64,35 @@ class Prompt:
     far_reaching  It speaks of the team, of every case or of a time, as rules and decisions do.
     """
 
-    __slots__ = ("asks", "depth", "detached", "far_reaching", "general", "small_edit", "topics")
+    __slots__ = ("asks", "depth", "detached", "far_reaching", "followers", "general", "small_edit", "text", "topics")
 
     def __init__(self, text: str) -> None:
-        read = lexicon.abbreviated(text if len(text) <= 2 * _EDGE else f"{text[:_EDGE]} {text[-_EDGE:]}")
-        words, loose = _words(read)
-        self.topics = _topics(words, loose)
+        self.text = text
+        if len(text) > 2 * _EDGE:
+            self.text = f"{text[:_EDGE]} {text[-_EDGE:]}"
+        words, loose = _words(lexicon.abbreviated(self.text))
+        terms = {word: stem(word) for word in _ends(_without_stop_words(list(dict.fromkeys(words))), _MAX_WORDS)}
+        self.topics = _topics(terms, words, loose)
+        self.followers = _followers([terms.get(word, "") for word in _without_stop_words(words)])
         self.asks = not _QUESTION_WORDS.isdisjoint(words[:2])
         phrase = f" {' '.join(words)} "
         self.general = any(mark in phrase for mark in _IN_GENERAL) and loose.isdisjoint((*_OURS, "my", "here"))
         self.detached = self.asks and _AT_HAND.isdisjoint(loose)
         self.small_edit = any(word.removesuffix("s") in _SMALL_EDIT or word in _SMALL_EDIT for word in loose)
         self.far_reaching = not _FAR_REACHING.isdisjoint(loose)
+        self.depth = self._depth(is_question="?" in text[-_EDGE:])
+
+    def _depth(self, *, is_question: bool) -> str:
         telling = [topic.weight for topic in self.topics if topic.weight > EVERYDAY]
         if len(telling) > 1 or (telling and self.asks):
-            self.depth = DEEP
-        elif SPECIFIC in telling:
-            self.depth = DEEP if "?" in text[-_EDGE:] else PARTIAL
-        else:
-            self.depth = TRANSACTIONAL
+            return DEEP
+        if SPECIFIC not in telling:
+            return TRANSACTIONAL
+        return DEEP if is_question else PARTIAL
 
 
 def _words(text: str) -> tuple[list[str], set[str]]:
-    """All of them in order, and the loose ones, which are not within an identifier or a path."""
+    """All the words in order, and the loose ones, which are not within an identifier or a path."""
     words: list[str] = []
     loose: set[str] = set()
     for run in text.replace("-", " ").replace("'", " ").split():
@@ -95,23 +102,34 @@ def _words(text: str) -> tuple[list[str], set[str]]:
     return words, loose
 
 
-def _topics(words: list[str], loose: set[str]) -> list[Topic]:
+def _without_stop_words(words: list[str]) -> list[str]:
+    return [word for word in words if word not in STOP_WORDS]
+
+
+def _followers(terms: list[str]) -> dict[str, set[str]]:
+    followers: dict[str, set[str]] = {}
+    for at in range(1, len(terms)):
+        followers.setdefault(terms[at - 1], set()).add(terms[at])
+    return followers
+
+
+def _topics(terms: dict[str, str], words: list[str], loose: set[str]) -> list[Topic]:
     found: dict[str, Topic] = {}
-    for word in _ends([word for word in dict.fromkeys(words) if word not in STOP_WORDS], _MAX_WORDS):
-        if (term := stem(word)) not in found:
+    for word, term in terms.items():
+        if term not in found:
             topic = found[term] = Topic(term)
+            if topic.weight > EVERYDAY and word in SYNONYMS:
+                topic.synonyms = [other for other in map(stem, SYNONYMS[word]) if other not in terms.values()]
             if word not in loose:
                 topic.spelled_out = _spelled_out(word, words[: words.index(word)])
                 topic.fragment = not topic.spelled_out
     telling = [topic for topic in found.values() if topic.weight > EVERYDAY]
     telling = _ends(telling, _MAX_TOPICS if "".join(found).isascii() else 2 * _MAX_TOPICS)
-    for topic in telling:
-        topic.alike = lexicon.alike(topic.term)
     return telling + [topic for topic in found.values() if topic.weight == EVERYDAY][:_MAX_EVERYDAY]
 
 
 def _spelled_out(word: str, before: list[str]) -> str:
-    """`words_of` gives an identifier's words just before the whole."""
+    """An identifier as words apart, or nothing for another word. `words_of` gives them just before the whole."""
     return next((" ".join(before[-count:]) for count in range(2, 9) if "".join(before[-count:]) == word), "")
 
 

@@ -63,9 +63,7 @@ def test_a_folder_that_many_facts_name_brings_a_few_of_them_once(repo):
     ],
 )
 def test_a_fact_comes_before_a_command_that_it_names(repo, command, wanted):
-    type_facts(
-        repo, "Terraform apply takes the state lock.", "`npm run test:ci` needs Redis.", "`pytest` shuffles."
-    )
+    type_facts(repo, "Terraform apply takes the state lock.", "`npm run test:ci` needs Redis.", "`pytest` shuffles.")
     reply = repo.session(start=False).hook("PreToolUse", tool_name="Bash", tool_input={"command": command})
     assert "permissionDecision" not in str(reply)
     assert (wanted in context_of(reply)) if wanted else (reply == {})

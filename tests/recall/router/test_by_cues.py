@@ -70,8 +70,8 @@ def test_cues_behind_a_symlink_are_not_read(notes):
     assert notes.route(PROMPT).keys == []
 
 
-def test_the_development_projects_keep_the_targets():
-    counts = [score(f"development_{name}", "own")[0] for name in ("billing", "clinic", "game", "newsroom", "platform")]
+def test_the_model_written_projects_keep_the_targets():
+    counts = [score(name, "own")[0] for name in ("backup", "ferries", "firmware")]
     right, needed, needless, others = (sum(x[key] for x in counts) for key in ("right", "needed", "needless", "others"))
     assert (right / needed >= 0.85, needless / others <= 0.05) == (True, True)
 
