@@ -30,6 +30,11 @@ class Receipt:
         self.ids = ids
         self.cause = cause
 
+    @property
+    def was_called_for(self) -> bool:
+        """Whether something in the work called for this memory, which a start gives unasked."""
+        return self.occasion not in (START, SUBAGENT)
+
     def line(self) -> str:
         return "\t".join([self.time, self.session, self.occasion, " ".join(self.ids), self.cause])
 

@@ -7,6 +7,7 @@ from aios_hooks.anchors.stale import STALE
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.fact import Fact
 from aios_hooks.recall.show.listing import check_each, fact_record
+from aios_hooks.recall.show.receipts import uses_of
 from aios_hooks.vault.facts import disputed_ids, read_facts
 from aios_hooks.vault.layout import Project, retired_note
 from aios_hooks.vault.log import events_of
@@ -14,7 +15,7 @@ from aios_hooks.vault.vault import Vault
 
 
 def explain(vault: Vault, project: Project, fact_id: str) -> dict[str, Any]:
-    """`chain` holds the fact and all that it corrects or was corrected by, oldest first."""
+    """All that is known of a fact. `chain` holds it and all that it corrects or was corrected by, oldest first."""
     facts = {fact.id: fact for fact in read_facts(vault, project, everything=True, problems=[])[::-1]}
     if not (fact := facts.get(fact_id)):
         raise AiosError(f"No fact in {project.key} has the id {fact_id[:40]!r}. `aios facts --all` lists the ids.")
@@ -31,6 +32,7 @@ def explain(vault: Vault, project: Project, fact_id: str) -> dict[str, Any]:
         ],
         "chain": [_brief_record(each) for each in _chain(fact, facts)],
         "history": events,
+        **uses_of(vault, Project(project.scope), fact.id),
     }
 
 

@@ -36,7 +36,7 @@ def why(
     project: ProjectOption = "",
     as_json: JsonOption = False,
 ) -> None:
-    """Show who said a fact and when, its evidence, its anchors and its corrections."""
+    """Show who said a fact and when, its evidence, its anchors, its corrections, and when it was given."""
     from aios_hooks.recall.why import explain
 
     vault = open_vault()
@@ -124,6 +124,8 @@ def _ask(vault: Vault, records: list[dict[str, Any]], scope: str, project: str) 
 
 
 def _why_lines(record: dict[str, Any]) -> Iterator[str]:
+    from aios_hooks.recall.show.receipts import receipt_line
+
     yield f"{record['id']}  {one_line(record['text'])}"
     rows = [(name, record[name]) for name in ("kind", "status", "source", "date", "evidence")]
     rows.append(("note", record["path"]))
@@ -137,6 +139,9 @@ def _why_lines(record: dict[str, Any]) -> Iterator[str]:
     for event in record["history"]:
         detail = f": {event['detail']}" if event["detail"] not in ("", record["evidence"]) else ""
         rows.append(("log", f"{event['time']} {event['action']} by {event['client']}{detail}"))
+    rows += [("given", receipt_line(receipt)) for receipt in record["given"]]
+    if record["times_given"] > len(record["given"]):
+        rows.append(("given", f"{record['times_given']:,} times in all on this machine"))
     yield from (f"  {name + ':':<10}{one_line(value)}" for name, value in rows if value)
 
 

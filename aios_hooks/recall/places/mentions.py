@@ -53,7 +53,7 @@ def acts_preceded(text: str) -> set[str]:
     from aios_hooks.words.stems import stem
 
     words = [word.strip(".,:;!()`*\"'") for word in text.lower().split()]
-    acts = set()
+    acts: set[str] = set()
     for at, word in enumerate(words):
         if word == "before":
             following = [each for each in words[at + 1 : at + 4] if each not in _BEFORE_AN_ACT]
