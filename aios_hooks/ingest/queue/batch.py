@@ -1,6 +1,6 @@
 """A batch: the turns of one project that one step of an ingest answers for."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field, replace
 
 from aios_hooks.errors import AiosError
@@ -144,13 +144,13 @@ def read_archive(vault: Vault, project: Project) -> Batch:
     return batch
 
 
-def split(batch: Batch, max_digests: int, max_size: int) -> list[Batch]:
+def split(batch: Batch, max_digests: int, max_size: int, size_of: Callable[[Turn], int]) -> list[Batch]:
     """Smaller batches, in order. A session is cut only if it is too large alone: its end often overturns its start."""
     groups: list[list[Digest]] = []
     room = 0
     for digest in batch.digests:
-        for part in _parts(digest, max_size):
-            size = sum(len(turn.render()) for turn in part.turns)
+        for part in _parts(digest, max_size, size_of):
+            size = sum(map(size_of, part.turns))
             if not groups or size > room or len(groups[-1]) >= max_digests:
                 groups.append([])
                 room = max_size
@@ -159,13 +159,13 @@ def split(batch: Batch, max_digests: int, max_size: int) -> list[Batch]:
     return [Batch(batch.project, group, again=batch.again) for group in groups]
 
 
-def _parts(digest: Digest, max_size: int) -> list[Digest]:
+def _parts(digest: Digest, max_size: int, size_of: Callable[[Turn], int]) -> list[Digest]:
     new_ids = {turn.id for turn in digest.turns}
     repeated_ids = [turn_id for turn_id in digest.turn_ids if turn_id not in new_ids]
     parts = [replace(digest, turns=[], turn_ids=repeated_ids)]
     room = max_size
     for turn in digest.turns:
-        size = len(turn.render())
+        size = size_of(turn)
         if size > room and parts[-1].turns:
             parts[-1] = replace(parts[-1], goes_on=True)
             parts.append(replace(digest, turns=[], turn_ids=[], began_earlier=True))
