@@ -2,7 +2,6 @@
 
 import os
 
-from aios_hooks.capture.given import Given
 from aios_hooks.clients.event import Event, Reply
 from aios_hooks.formats.text import utf16_length
 from aios_hooks.vault.layout import Project
@@ -41,6 +40,8 @@ def facts_at_error(event: Event, vault: Vault, project: Project, touched: "Touch
 
 def reply_with(parts: list[str], event: Event, vault: Vault, project: Project) -> Reply | None:
     """One reply made of these texts. Rules that did not fit at the agent's start take whatever room is left."""
+    from aios_hooks.capture.given import Given
+
     parts = list(filter(None, parts))
     given = Given(vault, project, event.session, event.agent_id)
     if given.is_owed():

@@ -125,3 +125,9 @@ def test_hooks_import_nothing_heavy(repo):
         loaded = {line.rpartition("|")[2].strip() for line in report.splitlines()}
         assert "aios_hooks.vault.vault" in loaded
         assert not loaded & {"re", "json", "typing", "pathlib", "subprocess", "dataclasses", "tomllib", "hashlib"}
+
+
+def test_the_advice_on_logging_rules_is_given_once_even_in_an_older_vault(repo):
+    assert repo.session().context.count("--kind rule") == 1
+    (repo.home.vault / "AGENTS.md").write_text('## Rules\n\n- Record what matters with `aios log "…"`.\n')
+    assert repo.session().context.count("--kind rule") == 1

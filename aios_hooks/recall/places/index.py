@@ -3,7 +3,7 @@
 The cache has several parts, so that a call loads only the small one that it needs.
 """
 
-from aios_hooks.vault import layout
+from aios_hooks import machine
 from aios_hooks.vault.cache import file_stamp
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
@@ -21,7 +21,7 @@ class PlaceIndex:
     def __init__(self, vault: Vault, project: Project) -> None:
         self._vault = vault
         self._project = project
-        self._stamp = [file_stamp(vault.path(note)) for note in (project.note, *layout.scope_notes(project.scope))]
+        self._stamp = _stamp_of_notes(vault, project)
         self._parts: dict[str, dict[str, Any]] = {}
 
     def tied_to(self, path: str) -> list[str]:
@@ -93,6 +93,15 @@ class PlaceIndex:
         self._parts = build_parts(self._vault, self._project)
         for name, part in self._parts.items():
             self._vault.cache("places", self._project.key, name).save(part, self._stamp)
+
+
+def _stamp_of_notes(vault: Vault, project: Project) -> list[int]:
+    """The stamps of the notes of facts. Listing the scope's two folders is cheaper than asking for each by name."""
+    stamps = [file_stamp(vault.path(project.note))]
+    for area in ("Context", "Learnings"):
+        folder = vault.path(f"AIOS/{area}/{project.scope}")
+        stamps += [file_stamp(f"{folder}/{name}") for name in machine.names_in(folder)]
+    return stamps
 
 
 def _is_boundary(following: str) -> bool:
