@@ -17,9 +17,9 @@ from aios_hooks.gateway.store.recovery import recovered
 from aios_hooks.ingest.engines import choice
 from aios_hooks.ingest.engines.call import Engine
 from aios_hooks.ingest.planning import backlog
-from aios_hooks.ingest.planning.brief import brief_size, build_brief, fitting_batches
+from aios_hooks.ingest.planning.brief import MIN_SIZE, brief_size, build_brief, fitting_batches
 from aios_hooks.ingest.planning.plan import NoPlanError, PlanError
-from aios_hooks.ingest.planning.planner import CapError, EngineError, Planner
+from aios_hooks.ingest.planning.planner import CapError, EngineError, Planner, TooLongError
 from aios_hooks.ingest.queue.batch import Batch, has_words, read_archive, read_queue, read_waiting
 from aios_hooks.ingest.queue.draft import Draft
 from aios_hooks.ingest.queue.report import Report, recorded
@@ -100,6 +100,8 @@ class _Share:
     engine: Engine
     again: bool
     waiting: deque[Batch]
+    brief_size: int = 0  # 0 until the model has shown that it needs less than the setting allows
+    last_brief: int = 0  # the length of the last one that was sent
     done: list[Batch] = field(default_factory=list)
     refused: list[tuple[Batch, PlanError]] = field(default_factory=list)
 
@@ -206,6 +208,8 @@ class Job:
             share.refused.append((share.waiting.popleft(), error))
             if self._gives_no_plans(share.engine):
                 self._stop(self._served_by(share.engine), f"The {share.engine.name} engine gives no plans: {error}")
+        except TooLongError as error:
+            self._shorten_briefs(share, str(error))
         except EngineError as error:
             self._stop(self._served_by(share.engine), f"The {share.engine.name} engine failed: {error}")
         except AiosError as error:
@@ -224,10 +228,22 @@ class Job:
             return
         if has_words(batch.turns):
             self._tell_progress(share, batch)
-            brief = build_brief(draft, batch, brief_size(self._vault, batch))
+            brief = build_brief(draft, batch, share.brief_size or brief_size(self._vault, batch))
+            share.last_brief = len(brief.text)
             draft.apply_plan(batch, self._planner.plan(ask, draft.view, brief))
         if self._marks_read:
             draft.mark_read(batch)
+
+    def _shorten_briefs(self, share: _Share, failure: str) -> None:
+        """Split what waits into batches for briefs of half the length. At the least length, the queue stays."""
+        if share.brief_size == MIN_SIZE:
+            advice = "Give the model more context (for Ollama, set OLLAMA_CONTEXT_LENGTH), or choose another"
+            self._stop([share], f"Even the shortest brief is too long: {failure}. {advice}")
+            return
+        share.brief_size = max(share.last_brief // 2, MIN_SIZE)
+        parts = (fitting_batches(self._vault, batch, share.brief_size) for batch in share.waiting)
+        share.waiting = deque(batch for part in parts for batch in part)
+        self._note(share.project, f"{failure}, so briefs were cut to {share.brief_size:,} characters.")
 
     def _tell_progress(self, share: _Share, batch: Batch) -> None:
         if self._progress:

@@ -26,9 +26,7 @@ def _text(metavar: str, help_text: str, *names: str) -> Any:
 
 
 def ingest(
-    engine: Annotated[
-        str, _text("NAME", "rules, claude, openai or command. By default the one that `aios engine` shows.")
-    ] = "",
+    engine: Annotated[str, _text("NAME", "By default the one that `aios engine` shows.")] = "",
     brief: Annotated[bool, typer.Option("--brief", help="Print one project's next batch and the plan schema.")] = False,
     plan: Annotated[str, _text("FILE", "A model's plans to apply, or - for standard input.", "--apply")] = "",
     listing: Annotated[bool, typer.Option("--list", help="Show what no model has read, or was set aside.")] = False,
@@ -76,7 +74,7 @@ def ingest(
 
 
 def engine(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="rules, claude, openai or command.")] = "",
+    name: Annotated[str, typer.Argument(metavar="NAME", help="rules, claude, codex, gemini, openai or command.")] = "",
     model: Annotated[str, _text("NAME", "The model, for claude and openai.")] = "",
     url: Annotated[str, _text("URL", "The endpoint, for openai.", "--url")] = "",
     key_variable: Annotated[str, _text("NAME", "The environment variable that holds the endpoint's key.")] = "",

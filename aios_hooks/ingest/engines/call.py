@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import Enum
 from typing import Any
 
 MAX_ANSWER_BYTES = 4 << 20
@@ -17,15 +18,25 @@ class Call:
     seconds: float
     usd: float
     turns: int
+    checkout: str = ""  # of the project that the brief is about, if this machine has one
+
+
+class Fault(Enum):
+    """What a failure is due to."""
+
+    ENGINE = "the engine does not work, and asking again would not help"
+    CAP = "time or money ran out"
+    BRIEF_TOO_LONG = "the model cannot read so much, or answer at such length"
+    DECLINED = "the model will not answer this brief"
 
 
 @dataclass(frozen=True)
 class Answer:
-    """With `failure`, the engine itself did not work, and asking again would not help. It may still have cost money."""
+    """With `failure` there is no plan, and `fault` says why. The call may still have cost money."""
 
     text: str = ""
     failure: str = ""
-    capped: bool = False  # the failure is that time or money ran out
+    fault: Fault = Fault.ENGINE
     input_tokens: int = 0
     output_tokens: int = 0
     cost: float = 0.0
@@ -41,7 +52,7 @@ class Engine:
 
 
 def out_of_time(call: Call) -> Answer:
-    return Answer(failure=f"it gave no answer in {call.seconds:.0f} s (ingest.max_seconds)", capped=True)
+    return Answer(failure=f"it gave no answer in {call.seconds:.0f} s (ingest.max_seconds)", fault=Fault.CAP)
 
 
 def number(record: object, key: str) -> float:

@@ -18,16 +18,22 @@ from aios_hooks import machine
 from aios_hooks.background import chosen_engine
 from aios_hooks.errors import AiosError, UsageError
 from aios_hooks.formats.hashing import short_hash
-from aios_hooks.ingest.engines import claude, command, openai
-from aios_hooks.ingest.engines.call import Engine
+from aios_hooks.ingest.engines import claude, codex, command, gemini, openai
+from aios_hooks.ingest.engines.call import Answer, Call, Engine
 from aios_hooks.vault import layout
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
 RULES = Engine("rules")
+# The engines that run an agent client, on the login that the user has. Each is named for its program.
+CLIENT_ENGINES = {
+    "claude": ("Claude Code", claude.ask),
+    "codex": ("Codex", codex.ask),
+    "gemini": ("Gemini CLI", gemini.ask),
+}
 _HOW = {
     "rules": "aios engine rules",
-    "claude": "aios engine claude [--model NAME]",
+    **{name: f"aios engine {name} [--model NAME]" for name in CLIENT_ENGINES},
     "openai": "aios engine openai --url URL --model NAME [--key-variable NAME]",
     "command": "aios engine command --command 'PROGRAM ARGS'",
 }
@@ -74,9 +80,9 @@ def choose(
     # Never merged with the old options: a new endpoint must not inherit the old one's key.
     setup = Setup(model=model, url=url, key_variable=key_variable, argv=_argv(command_line))
     setup = setup if any(given.values()) else choice.engines.get(name, setup).model_copy()
-    if name == "claude":
-        if not (program := shutil.which("claude")):
-            raise AiosError("`claude` is not on PATH. Install Claude Code first.")
+    if name in CLIENT_ENGINES:
+        if not (program := shutil.which(name)):
+            raise AiosError(f"`{name}` is not on PATH. Install {CLIENT_ENGINES[name][0]} first.")
         setup.argv = [os.path.abspath(program)]
     _require_complete(name, setup)
     if name == "openai":
@@ -125,12 +131,22 @@ def named_engine(name: str) -> Engine:
         return RULES
     setup = load_choice().engines.get(name, Setup())
     _require_complete(name, setup)
-    asks = {
-        "claude": partial(claude.ask, setup.model, "".join(setup.argv[:1])),
-        "openai": partial(openai.ask, setup.url, setup.model, setup.key_variable),
-        "command": partial(command.ask, setup.argv),
-    }
-    return Engine(name, short_hash(name, setup.model_dump_json()), asks[name])
+    if name in CLIENT_ENGINES:
+        ask = partial(_ask_client, name, setup)
+    elif name == "openai":
+        ask = partial(openai.ask, setup.url, setup.model, setup.key_variable)
+    else:
+        ask = partial(command.ask, setup.argv)
+    return Engine(name, short_hash(name, setup.model_dump_json()), ask)
+
+
+def _ask_client(name: str, setup: Setup, call: Call) -> Answer:
+    """The program is also looked for where it stood when the engine was chosen, since a scheduler's PATH is bare."""
+    title, ask = CLIENT_ENGINES[name]
+    program = shutil.which(name) or shutil.which("".join(setup.argv[:1]))
+    if not program:
+        return Answer(failure=f"`{name}` is not on PATH. Install {title}, or choose another with `aios engine`")
+    return ask(os.path.abspath(program), setup.model, call)
 
 
 def known_name(name: str) -> str:
@@ -144,6 +160,8 @@ def describe(choice: Choice) -> str:
     key = f", with the key in ${setup.key_variable}" if setup.key_variable else ""
     details = {
         "claude": f"briefs go to Claude Code's {setup.model or claude.DEFAULT_MODEL} model, on your account",
+        "codex": f"briefs go to Codex's {setup.model or 'usual'} model, on your account",
+        "gemini": f"briefs go to Gemini CLI's {setup.model or 'usual'} model, on your account",
         "openai": f"briefs go to {json.dumps(setup.model)} at {setup.url}{key}",
         "command": f"briefs go to `{shlex.join(setup.argv)}`",
     }

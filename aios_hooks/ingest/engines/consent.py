@@ -15,14 +15,14 @@ class Offer(NamedTuple):
 
 
 def offer() -> Offer | None:
-    """The engine that the user chose earlier, else Claude Code's. None once they have answered, or with no engine."""
+    """The engine chosen earlier, else an installed client's. None once the user has answered, or with no engine."""
     chosen = choice.load_choice()
     if chosen.auto is not None:
         return None
     if chosen.engine != "rules":
         engine, reader = chosen.engine, f"your {chosen.engine} engine"
-    elif shutil.which("claude"):
-        engine, reader = "claude", "Claude Code, on the login that you already have"
+    elif engine := next(filter(shutil.which, choice.CLIENT_ENGINES), ""):
+        reader = f"{choice.CLIENT_ENGINES[engine][0]}, on the login that you already have"
     else:
         return None
     return Offer(

@@ -1,6 +1,7 @@
 """Running an engine's program so that nothing it starts outlives the call."""
 
 import contextlib
+import json
 import os
 import signal
 import subprocess
@@ -8,7 +9,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import IO
+from typing import IO, Any
 
 from aios_hooks.background import ENGINE_VARIABLE
 from aios_hooks.ingest.engines.call import MAX_ANSWER_BYTES, Answer, Call, out_of_time
@@ -25,17 +26,18 @@ class Exit:
         return f"it exited with status {self.status}" + (f": {last}" if last else "")
 
 
-def run_program(argv: list[str], stdin: str, env: dict[str, str], call: Call) -> Exit | Answer:
+def run_program(argv: list[str], stdin: str, env: dict[str, str], call: Call, folder: str = "") -> Exit | Answer:
     """An Answer means that it never exited by itself. It runs in an empty folder, where it finds no project's files."""
     # Files, not pipes: a child that holds a pipe open would stall the read.
     with (
-        tempfile.TemporaryDirectory(prefix="aios-engine-", ignore_cleanup_errors=True) as folder,
+        tempfile.TemporaryDirectory(prefix="aios-engine-", ignore_cleanup_errors=True) as scratch,
         tempfile.TemporaryFile() as given,
         tempfile.TemporaryFile() as output,
         tempfile.TemporaryFile() as errors,
     ):
         given.write(stdin.encode("utf-8", "replace"))
         given.seek(0)
+        folder = folder or scratch
         env = {**env, ENGINE_VARIABLE: "1", "PWD": folder}
         try:
             process = subprocess.Popen(
@@ -53,6 +55,19 @@ def run_program(argv: list[str], stdin: str, env: dict[str, str], call: Call) ->
                 with contextlib.suppress(subprocess.TimeoutExpired):
                     process.wait(0.1)
         return Exit(process.returncode, _text(output), _text(errors))
+
+
+def json_values(output: str) -> list[dict[str, Any]]:
+    """The objects that a program printed: as one document, as an array, or one a line among other lines."""
+    values = []
+    for texts in ([output], output.split("\n")):
+        for text in texts:
+            with contextlib.suppress(ValueError, RecursionError):
+                value = json.loads(text)
+                values += value if isinstance(value, list) else [value]
+        if values:
+            break
+    return [value for value in values if isinstance(value, dict)]
 
 
 @contextlib.contextmanager

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from aios_hooks.gateway.store.transaction import Transaction
-from aios_hooks.ingest.engines.call import Answer, Call
+from aios_hooks.ingest.engines.call import Answer, Call, Fault
 from aios_hooks.ingest.planning.brief import SYSTEM, Brief, returned
 from aios_hooks.ingest.planning.gate import ATTEMPTS, check_plan
 from aios_hooks.ingest.planning.plan import NoPlanError, PlanError, parse_plan, plan_schema, read_documents
@@ -21,6 +21,10 @@ class EngineError(Exception):
 
 class CapError(Exception):
     """Time, money or calls have run out."""
+
+
+class TooLongError(Exception):
+    """The model cannot take in a brief of this length, or answer it in full."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,7 @@ class Planner:
         """Raises PlanError once the gate has refused the last attempt."""
         prompt, attempts = brief.text, 0
         while True:
-            text = self._ask(ask, prompt)
+            text = self._ask(ask, prompt, brief.batch.project)
             attempts += 1
             try:
                 first, *more = read_documents(text)
@@ -85,16 +89,21 @@ class Planner:
         if time.monotonic() >= self._deadline:
             raise CapError(f"its cap of {self.seconds:.0f} s (ingest.max_seconds)")
 
-    def _ask(self, ask: Callable[[Call], Answer], prompt: str) -> str:
+    def _ask(self, ask: Callable[[Call], Answer], prompt: str, project: Project) -> str:
         self._check_caps()
         report, left = self._report, self._deadline - time.monotonic()
         report.calls += 1
-        answer = ask(Call(SYSTEM, prompt, plan_schema(), left, self._usd - report.cost, self._turns))
+        usd = self._usd - report.cost
+        answer = ask(Call(SYSTEM, prompt, plan_schema(), left, usd, self._turns, project.checkout))
         report.input_tokens += answer.input_tokens
         report.output_tokens += answer.output_tokens
         report.cost += answer.cost
-        if answer.capped:
+        if not answer.failure:
+            return answer.text
+        if answer.fault is Fault.BRIEF_TOO_LONG:
+            raise TooLongError(answer.failure)
+        if answer.fault is Fault.DECLINED:
+            raise PlanError([answer.failure])
+        if answer.fault is Fault.CAP:
             self._check_caps()
-        if answer.failure:
-            raise EngineError(answer.failure)
-        return answer.text
+        raise EngineError(answer.failure)

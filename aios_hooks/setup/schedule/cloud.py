@@ -10,6 +10,7 @@ from aios_hooks.errors import AiosError, UsageError
 from aios_hooks.gateway.caller import Caller
 from aios_hooks.gateway.store.transaction import Transaction, write
 from aios_hooks.ingest.engines.choice import Setup, known_name, load_choice, named_engine
+from aios_hooks.ingest.engines.claude_endpoint import ENDPOINT_VARIABLES, session_environment
 from aios_hooks.redact.redactor import find_secrets
 from aios_hooks.setup.bundle import bundled
 from aios_hooks.setup.schedule.install import parse_time
@@ -56,6 +57,10 @@ def _engine_there(name: str) -> tuple[list[str], str]:
     setup = load_choice().engines.get(name, Setup())
     if name == "command" or (name == "openai" and urlsplit(setup.url).hostname in ("localhost", "127.0.0.1", "::1")):
         raise UsageError(f"The {name} engine runs on this machine, which a workflow cannot reach. Choose another.")
+    if name in ("codex", "gemini"):
+        raise UsageError(f"A workflow has no {name} login. Use that service's API through the openai engine.")
+    if name == "claude" and any(map(session_environment("").get, ENDPOINT_VARIABLES)):
+        raise UsageError("Your Claude Code goes through a gateway, and a workflow's would not. Use the openai engine.")
     named_engine(name)
     options = {"--model": setup.model, "--url": setup.url, "--key-variable": setup.key_variable}
     argv = ["aios", "engine", name, *(f"{flag}={value}" for flag, value in options.items() if value)]

@@ -14,6 +14,7 @@ from aios_hooks.background import scheduled_job
 from aios_hooks.background.scheduled_job import Job
 from aios_hooks.background.spawn import aios_argv
 from aios_hooks.errors import AiosError, UsageError
+from aios_hooks.ingest.engines import claude_endpoint
 from aios_hooks.redact.redactor import find_secrets
 from aios_hooks.setup.schedule.schedulers import SCHEDULERS, this_machines
 from aios_hooks.vault.vault import Vault
@@ -24,6 +25,12 @@ _CARRIED = (
     "CODEX_HOME", "GEMINI_CLI_HOME", "SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "HTTPS_PROXY",
     "https_proxy", "HTTP_PROXY", "http_proxy", "NO_PROXY", "no_proxy",
 )  # fmt: skip
+_OTHER_ENDPOINTS = ("OPENAI_BASE_URL", "GOOGLE_GEMINI_BASE_URL", "GOOGLE_VERTEX_BASE_URL", "GOOGLE_GENAI_USE_VERTEXAI")
+_LOGINS = {
+    "claude": ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"),
+    "codex": ("CODEX_API_KEY", "OPENAI_API_KEY"),
+    "gemini": ("GEMINI_API_KEY", "GOOGLE_API_KEY"),
+}
 _PROTECTED = ("Desktop", "Documents", "Downloads", "Library/Mobile Documents", "Library/CloudStorage")
 _SCRIPT = """\
 #!/bin/sh
@@ -57,6 +64,7 @@ def install(vault: Vault, at: str, engine: str, *, dry_run: bool = False) -> lis
     engine, warnings = _checked_engine(engine)
     scheduler = this_machines()
     env = {name: value for name in _CARRIED if (value := os.environ.get(name)) and not find_secrets(value)}
+    env.update(_endpoints())
     # Installing again must not wipe out a run that is being missed.
     since = earlier.installed if earlier and (earlier.root, earlier.at) == (vault.root, at) else time.time()
     job = Job(vault.root, at, engine, scheduler.name, since, {**env, "HOME": machine.home(), "AIOS_VAULT": vault.root})
@@ -105,22 +113,36 @@ def _own_job(vault: Vault, verb: str) -> Job | None:
 
 def _checked_engine(name: str) -> tuple[str, list[str]]:
     """Its name, and what the job will lack to use it."""
-    from aios_hooks.ingest.engines.choice import Setup, load_choice, named_engine  # init and uninstall need no engines
+    # Imported here, since init and uninstall need no engines.
+    from aios_hooks.ingest.engines.choice import CLIENT_ENGINES, Setup, load_choice, named_engine
 
     name, choice = name and named_engine(name).name, load_choice()
     used = name or choice.engine
     setup = choice.engines.get(used, Setup())
     if used == "rules":
         return name, ["Its engine is rules, which uses no model. `aios engine` chooses another."]
-    if used == "claude" and not setup.argv and not shutil.which("claude"):
-        raise AiosError("`claude` is not on PATH, so the job could not use it. Install Claude Code first.")
-    logins = [x for x in ("ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN") if used == "claude" and os.environ.get(x)]
-    given = Path(keys_path()).read_text("utf-8", "replace") if os.path.isfile(keys_path()) else ""
+    if used in CLIENT_ENGINES and not setup.argv and not shutil.which(used):
+        raise AiosError(f"`{used}` is not on PATH, so the job could not use it. Install it first.")
+    logins = [variable for variable in _LOGINS.get(used, ()) if os.environ.get(variable)]
     return name, [
         f"The job will not have ${variable}. If its engine needs it, add a line {variable}=… to {keys_path()}."
         for variable in filter(None, [setup.key_variable, *logins])
-        if f"{variable}=" not in given
+        if not _is_in_keys_file(variable)
     ]
+
+
+def _endpoints() -> dict[str, str]:
+    """The variables that send the user's sessions to a gateway. Without them, the job's briefs would go elsewhere."""
+    names = (*claude_endpoint.ENDPOINT_VARIABLES, *_OTHER_ENDPOINTS)
+    endpoints = {name: value for name in names if (value := os.environ.get(name))}
+    secret = [name for name, value in endpoints.items() if find_secrets(value)]
+    if missing := [name for name in secret if not _is_in_keys_file(name)]:
+        raise AiosError(f"${missing[0]} holds a secret, so the job cannot be given it. Set it in {keys_path()} first.")
+    return {name: value for name, value in endpoints.items() if name not in secret}
+
+
+def _is_in_keys_file(variable: str) -> bool:
+    return os.path.isfile(keys_path()) and f"{variable}=" in Path(keys_path()).read_text("utf-8", "replace")
 
 
 def _script(job: Job) -> str:

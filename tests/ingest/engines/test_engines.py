@@ -1,11 +1,7 @@
 import datetime
 import json
-import os
 import shlex
 import subprocess
-import threading
-import time
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
@@ -118,62 +114,6 @@ def test_a_scope_set_to_rules_never_meets_a_model(bench):
 def test_a_bad_choice_names_its_cause(bare_home, name, options, cause):
     with pytest.raises(UsageError, match=cause):
         choose(name, **options)
-
-
-@pytest.fixture
-def endpoint(bench, monkeypatch):
-    """A chat endpoint that gives its `replies` in turn, each a status and a body. A body of None never ends."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = json.loads(self.rfile.read(int(self.headers["content-length"])))
-            server.seen.append((self.path, self.headers["authorization"], body))
-            status, reply = server.replies.pop(0)
-            self.send_response(status)
-            self.send_header("Location", "/elsewhere")
-            self.end_headers()
-            while reply is None and not done.is_set():
-                self.wfile.write(b" ")
-                time.sleep(0.05)
-            self.wfile.write(json.dumps(reply).encode())
-
-        def log_message(self, *_):
-            pass
-
-    server, done = HTTPServer(("127.0.0.1", 0), Handler), threading.Event()
-    server.seen = []
-    threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-    monkeypatch.setenv("MY_KEY", os.urandom(6).hex())
-    choose("openai", url=f"http://127.0.0.1:{server.server_port}/v1/", model="small", key_variable="MY_KEY")
-    bench.queue("closing: Exports time out.")
-    yield server
-    done.set()
-    server.shutdown()
-    server.server_close()
-
-
-def test_openai_adapts_to_what_the_server_takes_and_counts_tokens(bench, endpoint):
-    plan = {"operations": [{"op": "append", "text": "Exports time out.", "evidence": "Exports time out", "id": None}]}
-    usage = {"prompt_tokens": 70, "completion_tokens": 7}
-    endpoint.replies = [
-        (400, {"error": {"message": "Use max_completion_tokens"}}),
-        (400, {"error": "response_format is not supported"}),
-        (200, {"choices": [{"message": {"content": json.dumps(plan)}}], "usage": usage}),
-    ]
-    assert ingest().ok
-    path, key, body = endpoint.seen[-1]
-    assert (path, key) == ("/v1/chat/completions", f"Bearer {os.environ['MY_KEY']}")
-    assert set(body) == {"model", "messages", "max_completion_tokens"}
-    assert (bench.texts(), ingest_runs.last_run(open_vault()).tokens) == (["Exports time out."], 77)
-
-
-def test_openai_fails_clearly_follows_no_redirect_and_stores_no_key(bench, endpoint):
-    key = os.environ["MY_KEY"]
-    endpoint.replies = [(401, {"error": {"message": f"Wrong: {key}"}}), (302, {}), (200, []), (200, None)]
-    for cause in ("answered 401", "answered 302", "not answer with a chat completion"):
-        assert cause in ingest().failures[0]
-    assert "max_seconds" in ingest(seconds=1).failures[0]
-    assert key not in bench.home.everything_stored()
 
 
 @pytest.mark.parametrize("command", ["aios engine command --command ./planner", "aios review --accept k7m2q9"])

@@ -1,4 +1,5 @@
 import json
+import os
 import plistlib
 import shlex
 import subprocess
@@ -181,3 +182,10 @@ def test_the_job_gives_a_model_engine_the_users_own_variables_and_records_its_fa
     install(open_vault(), "04:30", "")
     assert subprocess.run(registered_command("cron", home), env={}, timeout=120).returncode == 1
     assert "expired-today" in schedule_state(open_vault()).problems[0] and repo.digests()
+
+
+def test_the_job_keeps_the_users_gateway_or_is_refused(home):
+    gateway = {"ANTHROPIC_BASE_URL": "https://gateway.example.com"}
+    assert gateway["ANTHROPIC_BASE_URL"] in home.aios("schedule", "install", "--dry-run", env=gateway).stdout
+    with_password = {"ANTHROPIC_BASE_URL": f"https://dev:{os.urandom(8).hex()}@gateway.example.com"}
+    assert "job.env" in home.aios("schedule", "install", "--dry-run", env=with_password, code=1).stderr
