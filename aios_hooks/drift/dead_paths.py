@@ -23,6 +23,10 @@ def found_on_disk(history: History, page: Page, mention: PathMention) -> str:
     return ""
 
 
+def is_generated(page: Page, mention: PathMention) -> bool:
+    return bool(_IS_GENERATED.search(page.prose_of(mention.line)))
+
+
 def could_have_died(history: History, page: Page, mention: PathMention) -> bool:
     """Whether more history might make a finding of a mention that is not on disk."""
     readings = page.readings_of(mention.path)
@@ -36,7 +40,7 @@ def dead_path(history: History, page: Page, mention: PathMention) -> Finding | N
     death = _death_of(history, page, mention)
     if not death or history.is_ignored(death.path):
         return None
-    if _IS_GENERATED.search(page.prose_of(mention.line)) or page.may_mean_absence(mention.line, death.last_alive):
+    if is_generated(page, mention) or page.may_mean_absence(mention.line, death.last_alive):
         return None
     if history.base and death.path not in history.at_base and page.said(_name(mention), history.base):
         return None  # it was broken before this change

@@ -23,7 +23,8 @@ class Report:
     findings: list[Finding] = field(default_factory=list)
     # What is named and not there, where only history that this clone lacks could tell whether it ever was.
     unjudged: list[Finding] = field(default_factory=list)
-    sound_paths: list[tuple[str, int, str]] = field(default_factory=list)  # a file, a line, and a path that it names
+    # For each path that is named: the finding that holds, or would hold, while that path is absent.
+    by_path: list[tuple[Finding, str]] = field(default_factory=list)
 
 
 def checkout_around(folder: str) -> str:
@@ -79,13 +80,15 @@ def _check_paths(history: History, mentions: list[tuple[Page, Mention]], report:
         if not isinstance(mention, PathMention):
             continue
         if path := dead_paths.found_on_disk(history, page, mention):
-            report.sound_paths.append((page.path, mention.line, path))
+            if path in history.alive and not dead_paths.is_generated(page, mention):
+                report.by_path.append((page.finding("missing-path", mention.line, f"{mention.path} is gone."), path))
         else:
             absent.append((page, mention))
     history.look_further_back_for([path for page, mention in absent for path in page.readings_of(mention.path)])
     for page, mention in absent:
         if finding := dead_paths.dead_path(history, page, mention):
             report.findings.append(finding)
+            report.by_path.append((finding, page.readings_of(mention.path)[0]))
         elif _lacks_history(history) and dead_paths.could_have_died(history, page, mention):
             report.unjudged.append(page.finding("missing-path", mention.line, mention.path))
 

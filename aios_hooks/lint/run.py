@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from aios_hooks.formats.finding import Finding
 from aios_hooks.formats.link_targets import LinkTargets
+from aios_hooks.lint.contradictions import contradicted_facts
 from aios_hooks.lint.duplicates import duplicate_facts, duplicate_notes
 from aios_hooks.lint.links import LinkRules
 from aios_hooks.lint.schema import misplaced
@@ -22,7 +23,7 @@ def lint(vault: Vault, scope: str = "") -> list[Finding]:
     for name in [scope] if scope else scopes:
         survey = Survey(vault, name, files, targets)
         findings += [*survey.findings, *LinkRules(survey).findings(), *stale_facts(vault, name)]
-        findings += [*duplicate_notes(survey), *duplicate_facts(survey)]
+        findings += [*duplicate_notes(survey), *duplicate_facts(survey), *contradicted_facts(vault, name)]
     findings.sort(key=lambda finding: (finding.path, finding.line, finding.rule))
     return [replace(finding, message=redact(finding.message)) for finding in dict.fromkeys(findings)]
 
