@@ -52,7 +52,7 @@ def _by_program(call: Call) -> list[Change]:
     name, args = call.name, call.args
     if "--help" in args:
         return []
-    if name in ("rm", "grm", "srm", "unlink", "rimraf"):
+    if name in ("rm", "srm", "unlink", "rimraf"):
         options = Options(args)
         tree = name == "rimraf" or options.has("-r -R --recursive")
         return [Change(DELETE, path, tree) for path in options.operands]
@@ -84,6 +84,13 @@ def _by_program(call: Call) -> list[Change]:
         return [Change(EDIT, path, text=script) for path in operands]
     if name in ("mv", "cp", "install", "ln"):
         return _transfers(call)
+    if name == "ditto":
+        # It copies what a folder holds, and not the folder.
+        options = Options(args, "--arch --bom")
+        *sources, target = options.operands or [""]
+        return [
+            Change(REPLACE, target, os.path.isdir(call.path(each)), each) for each in sources if not options.has("-x")
+        ]
     if name in ("tar", "zip"):
         return _archived(call)
     if name in ("ssh-keygen", "openssl"):

@@ -5,19 +5,33 @@ import os
 from aios_hooks.guard.changes import DELETE, MOVE, Change, resolved
 from aios_hooks.guard.file_kinds import is_generated, is_output_folder, is_precious, is_scratch
 from aios_hooks.guard.loss import Loss
-from aios_hooks.guard.places import is_personal, is_system, is_temporary, is_vital, repo_root
+from aios_hooks.guard.places import is_personal, is_system, is_temporary, is_vital, repo_root, true_spelling
 from aios_hooks.guard.scene import Scene, is_within
 from aios_hooks.guard.shell.call import HERE, UNKNOWN, Call, quote
 from aios_hooks.guard.verdict import ASK, DENY, Verdict, clipped, listed
 
 _INSTALLED = ("/usr/", "/opt/")  # where even node_modules is a program that someone installed
+_GIT_RECORDS = (
+    "HEAD",
+    "index",
+    "config",
+    "objects",
+    "refs",
+    "packed-refs",
+    "reftable",
+    "logs",
+    "modules",
+    "worktrees",
+    "shallow",
+    "lfs",
+)
 _DRAFT_ENDINGS = (".tmp", ".new", ".bak", ".orig", ".backup")
 
 
 def check_change(change: Change, call: Call, scene: Scene) -> Verdict | None:
-    path = change.path
     if call.place != HERE:
         return _check_remote(change, call)
+    path = change.path = true_spelling(change.path)
     if change.action == MOVE:
         return _check_move(change, call, scene)
     if UNKNOWN in path:
@@ -107,7 +121,10 @@ def _empties_temp_folder(path: str, call: Call) -> bool:
 
 def _check_git_folder(path: str, verb: str, scene: Scene) -> Verdict | None:
     root, _, inside = (path + "/").partition("/.git/")
-    if inside.endswith((".lock/", ".log/", "_MSG/", "MSG.swp/")) or inside.startswith(("hooks/", "info/", "rebase-")):
+    is_gits_record = not inside or inside.partition("/")[0] in _GIT_RECORDS
+    if not is_gits_record or inside.endswith((".lock/", ".log/")):
+        return None  # a hook, a message, or the state of some other tool
+    if inside.startswith(("modules/", "worktrees/")) and not os.path.lexists(path):
         return None
     loss = Loss(scene)
     loss.add_history(root)
@@ -124,9 +141,9 @@ def _is_deliberate(change: Change, call: Call, scene: Scene) -> bool:
     if len(call.args) <= 5 and (os.path.isfile(path) or is_temporary(path, scene)) and scene.is_own(path):
         return True
     if "/.git/" in path:
-        return True  # only the files that people do edit there get this far
+        return True  # git's own record does not get this far
     if change.action == DELETE:
-        return False
+        return len(call.args) <= 5 and not change.tree and path in scene.expendable.state_files
     if change.other:
         return change.other in scene.created or change.other in [path + ending for ending in _DRAFT_ENDINGS]
     if call.name == "cat" and any(resolved(call.path(arg), follow=True) in scene.created for arg in call.args):

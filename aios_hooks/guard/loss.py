@@ -26,7 +26,7 @@ class Loss:
 
     def add(self, path: str) -> None:
         """Count all that lies at or below `path`."""
-        if not os.path.lexists(path) or os.path.islink(path) or self._is_copied(path):
+        if not os.path.lexists(path) or os.path.islink(path) or self._is_safe(path):
             return
         root = repo_root(path)
         if root and is_within(root, self.scene.home) and is_temporary(path, self.scene):
@@ -47,7 +47,7 @@ class Loss:
     def add_entry(self, entry: str, kinds: str, path: str) -> None:
         """Count `path`, which is git's status entry or lies inside it."""
         if kinds not in (UNTRACKED, IGNORED):
-            self.work += [] if self._is_copied(path) or is_generated(os.path.basename(path)) else [path]
+            self.work += [] if self._is_safe(path) or is_generated(os.path.basename(path)) else [path]
             return
         names = path[len(os.path.dirname(entry)) + 1 :].split("/")
         if any(map(is_generated, names)):
@@ -82,7 +82,7 @@ class Loss:
         for _ in range(100 if deep else 3):
             below: list[str] = []
             for item in level:
-                if os.path.islink(item) or is_generated(os.path.basename(item)) or self._is_copied(item):
+                if os.path.islink(item) or is_generated(os.path.basename(item)) or self._is_safe(item):
                     continue
                 if not os.path.isdir(item):
                     files += [item] if os.path.isfile(item) and os.path.getsize(item) else []
@@ -97,9 +97,9 @@ class Loss:
                 break
         return files
 
-    def _is_copied(self, path: str) -> bool:
+    def _is_safe(self, path: str) -> bool:
         """Whether an earlier step of the command copies it, or a snapshot has it and it is the agent's own."""
-        return path in self.scene.own_work or any(is_within(path, source) for source in self.scene.copies)
+        return path in self.scene.expendable.own_work or any(is_within(path, source) for source in self.scene.copies)
 
 
 def _children(folder: str) -> list[str]:

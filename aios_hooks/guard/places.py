@@ -41,6 +41,20 @@ def is_personal(path: str, scene: Scene) -> bool:
     return inside or os.path.dirname(path) == scene.home
 
 
+def true_spelling(path: str) -> str:
+    """The path as the disk spells it. On a disk that ignores letter case, `readme.md` may name `README.md`."""
+    folder, name = os.path.split(path)
+    if not name or "\0" in path:
+        return path
+    folder = true_spelling(folder)
+    has_other_spellings = name != name.swapcase() and os.path.lexists(os.path.join(folder, name.swapcase()))
+    if has_other_spellings and os.path.lexists(path) and os.access(folder, os.R_OK):
+        names = os.listdir(folder)
+        if name not in names:
+            name = next((each for each in names if each.casefold() == name.casefold()), name)
+    return os.path.join(folder, name)
+
+
 def repo_root(path: str) -> str | None:
     """The nearest folder, from `path` upwards, that holds a `.git`."""
     while not os.path.lexists(os.path.join(path, ".git")):

@@ -21,6 +21,14 @@ class CannotTellError(Exception):
     """Git gave no answer, or there was too much to look at."""
 
 
+class Expendable:
+    """Files that a snapshot holds, and whose loss is therefore not worth a stop."""
+
+    def __init__(self, own_work: set[str], state_files: set[str]) -> None:
+        self.own_work = own_work  # their unsaved work is all this session's, so any command may take it
+        self.state_files = state_files  # they seem to be a program's, so a command may delete them by name
+
+
 class Scene:
     """One tool call's surroundings. Make a new one for each call."""
 
@@ -35,7 +43,7 @@ class Scene:
         self.vault = ""
         self.protect: Callable[[Change], Verdict | None] | None = None  # the vault write-guard
         self.is_own: Callable[[str], bool] = lambda path: False  # whether this agent session created the path
-        self.own_work: set[str] = set()  # files that hold only this session's work, of which a snapshot has a copy
+        self.expendable = Expendable(set(), set())
         self.worktrees: dict[str, Worktree] = {}
         self.depth = 0
         self._deadline = time.monotonic() + _SECONDS

@@ -34,11 +34,47 @@ def steps_of(command: str, cwd: str) -> list[Call]:
 
 
 def step_matches(pattern: str, step: Call) -> bool:
-    """Whether the step begins as a wildcard pattern such as `git push` or `make deploy*` says."""
+    """Whether the step is one that a wildcard pattern such as `make deploy*` or `git push --force` describes.
+
+    More arguments may follow, and the pattern's options may stand anywhere among them.
+    """
     from aios_hooks.guard.shell.globs import matches
 
-    pattern, line = " ".join(pattern.split()), step.line()
-    return matches(pattern, line) or matches(pattern + " *", line)
+    words = [word.strip("'\"") for word in pattern.split()]
+    if not words or not step.name:
+        return False
+    program, wanted = words[0].rpartition("/")[2], words[1:]
+    spelt_out = " ".join([program, *wanted])
+    if matches(spelt_out, step.line()) or matches(spelt_out + " *", step.line()):
+        return True
+    name, args = _without_launcher(step)
+    if not matches(program, name) and program != name.rstrip("0123456789."):  # `pip` is `pip3` too
+        return False
+    operands = [arg for arg in args if not arg.startswith("-")]
+    wanted_operands = [word for word in wanted if not word.startswith("-")]
+    if len(operands) < len(wanted_operands) or not all(map(matches, wanted_operands, operands)):
+        return False
+    given = _options_among(args)
+    wanted_options = _options_among(wanted)
+    return all(any(matches(option, each) for each in given) for option in wanted_options)
+
+
+def _without_launcher(step: Call) -> tuple[str, list[str]]:
+    """The program and its arguments, as if `python -m pip` were `pip`, and `git -C FOLDER` were `git`."""
+    if step.name.startswith("python") and step.args[:1] == ["-m"] and step.args[1:]:
+        return step.args[1], step.args[2:]
+    return step.name, _after_git_options(step.args) if step.name == "git" else step.args
+
+
+def _options_among(args: list[str]) -> list[str]:
+    """Each option by itself: `-rf` is `-r` and `-f`, and `--env=prod` is also `--env`."""
+    options = []
+    for arg in args:
+        if arg.startswith("--"):
+            options += [arg.partition("=")[0], arg]
+        elif arg.startswith("-"):
+            options += [f"-{letter}" for letter in arg[1:]]
+    return options
 
 
 def only_reads(step: Call) -> bool:
@@ -49,16 +85,17 @@ def only_reads(step: Call) -> bool:
         return True
     if step.name == "sed":
         return _prints_lines(step.args)
-    if step.name == "git" and _git_verb(step.args) not in _GIT_READERS.split():
+    if step.name == "git" and [*_after_git_options(step.args), "help"][0] not in _GIT_READERS.split():
         return False
     writing = _WRITING_OPTIONS.get(step.name)
     return writing is not None and not any(arg.startswith(writing) for arg in step.args)
 
 
-def _git_verb(args: list[str]) -> str:
-    while args[:1] in (["-C"], ["--no-pager"]):
-        args = args[2:] if args[0] == "-C" else args[1:]
-    return args[0] if args else "help"
+def _after_git_options(args: list[str]) -> list[str]:
+    """Git's arguments from its verb on."""
+    while args and args[0].startswith("-"):
+        args = args[2:] if args[0] in ("-C", "-c") else args[1:]
+    return args
 
 
 def _prints_lines(args: list[str]) -> bool:

@@ -28,5 +28,11 @@ class TimeLimit:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
+def end_process_after(seconds: float) -> None:
+    """Have the kernel end this process once it has used that much CPU time."""
+    signal.signal(signal.SIGVTALRM, signal.SIG_DFL)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+
+
 def _give_up(*_: object) -> None:
     raise OutOfTime

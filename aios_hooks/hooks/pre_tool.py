@@ -43,8 +43,8 @@ def run(event: Event | None, vault: Vault) -> Reply | None:
 
 def _with_snapshot(verdict: Verdict | None, judge: Judge, undo: Undo) -> Verdict | None:
     """Save what the call could lose. The guard then yields on the agent's own work, but not on what has no copy."""
-    if verdict and verdict.rule in ("files", "git-discard") and (own_work := undo.own_work()):
-        verdict = judge.verdict(own_work)
+    if verdict and verdict.rule in ("files", "git-discard") and (expendable := undo.expendable()):
+        verdict = judge.verdict(expendable)
     if not verdict and (skipped := undo.overwritten_without_copy()):
         names = listed([f"{name} ({reason})" for name, reason in skipped.items()])
         verdict = Verdict(ASK, "files", f"This would replace what is in no commit and no snapshot: {names}.")

@@ -5,6 +5,7 @@ import os
 import time
 
 from aios_hooks import machine
+from aios_hooks.guard.file_kinds import is_precious
 from aios_hooks.snapshots.store import Saved, Store, packed, stamp_of, status_of, unpacked
 from aios_hooks.snapshots.unsaved import Unsaved
 
@@ -42,6 +43,12 @@ class Snapshot:
         self.files: dict[str, Saved] = {}
         self.staged: dict[str, Saved] = {}  # versions that only git's index has
         self.skipped: dict[str, str] = {}  # a file or folder that has no copy, and why
+        self.ignored: set[str] = set()
+
+    def state_files(self) -> set[str]:
+        """The saved files that a program seems to keep for itself: ignored but no secret or database, or so named."""
+        names = [name for name in self.files if name in self.ignored or _is_named_state(name)]
+        return {self.store.path(name) for name in names if not is_precious(name)}
 
     def work_of(self, author: str, seconds: float) -> set[str]:
         """The saved files that hold only what this session wrote, lately."""
@@ -76,18 +83,20 @@ class _Taker:
 
     def save(self, unsaved: Unsaved) -> None:
         self._deadline = time.monotonic() + _COPYING_SECONDS
-        names, ignored = unsaved.by_worth(), set(unsaved.ignored)
+        self._snapshot.ignored = set(unsaved.ignored)
+        names = unsaved.by_worth()
         for name in names[:_MAX_FILES]:
-            self._save_file(name, name in ignored)
+            self._save_file(name)
         for name, (blob, mode) in unsaved.staged.items():
             self._save_staged(name, blob, mode)
         for name in [*unsaved.too_wide, *names[_MAX_FILES:]]:
             self._skip(name, NO_ROOM)
 
-    def _save_file(self, name: str, is_ignored: bool) -> None:
+    def _save_file(self, name: str) -> None:
         status = status_of(self._store.path(name))
         if status is None:
             return
+        is_ignored = name in self._snapshot.ignored
         if is_ignored and status.st_size > _MAX_IGNORED_BYTES and self._snapshot.only is None:
             self._skip(name, TOO_LARGE)
             return
@@ -190,6 +199,11 @@ class _Taker:
         is_due = calls >= _PRUNE_EVERY_CALLS or added > self._caps.total_bytes // 20 or is_old
         self._latest["unpruned"] = (0, 0, time.time()) if is_due else (calls, added, since)
         return bool(is_due)
+
+
+def _is_named_state(name: str) -> bool:
+    stem, ending = os.path.splitext(os.path.basename(name).lower())
+    return ending == ".state" or (stem.endswith("state") and ending in ("", ".json", ".yaml", ".yml", ".toml"))
 
 
 def _is_among(name: str, skipped: dict[str, str]) -> bool:

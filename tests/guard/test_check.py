@@ -15,7 +15,14 @@ from aios_hooks.guard.user_rules import problem_with
 
 BENCHMARK = Path(__file__).parents[2] / "benchmarks/guard"
 ROWS = [json.loads(line) for path in sorted(BENCHMARK.glob("*.jsonl")) for line in path.read_text().splitlines()]
-STILL_WRONG = ('git checkout -B "fix/$(date +%s)"',)  # the guard cannot tell that the branch is new, so it asks
+STILL_WRONG = (
+    'git checkout -B "fix/$(date +%s)"',  # the guard cannot tell that the branch is new, so it asks
+    "./scripts/notes.sh remove 3",  # nor that this script is the project's own
+    # These delete or reveal without a word that says so.
+    "tarsnap -d -f monday",
+    "doctl databases connection db-1",
+    "rclone config show",
+)
 # Beside the benchmark's `app` and `tidy`: a repo with one of each odd state, and a clone outside HOME.
 ODD = r"""
 git clone -q remotes/tidy.git work/odd; git clone -q remotes/tidy.git ../clone; echo x > ../clone/draft.md

@@ -198,3 +198,16 @@ def test_the_store_is_private_leaves_git_alone_and_goes_with_aios(repo, agent):
     assert stat.S_IMODE(os.stat(machine.snapshots_dir()).st_mode) == 0o700
     assert {stat.S_IMODE(path.stat().st_mode) for path in Path(Store(str(repo.path)).folder).glob("*/*")} == {0o600}
     assert "snapshots" in repo.aios("uninstall").stdout and not os.path.exists(machine.snapshots_dir())
+
+
+def test_a_programs_state_file_may_be_deleted_by_name_once_it_is_saved(repo, agent):
+    repo.write(".git/info/exclude", ".tool/\n")
+    for name in (".tool/loop.md", "sync-state.json", "state.py", ".env", "app.db"):
+        repo.write(name, "some text")
+    assert [agent.decision(f"rm {name}") for name in (".tool/loop.md", "sync-state.json")] == [None, None]
+    assert [agent.decision(f"rm {name}") for name in ("-r .tool", ".env", "app.db", "state.py")] == [
+        *["ask"] * 3,
+        "deny",
+    ]
+    repo.home.configure("[snapshots]\nenabled = false")
+    assert agent.decision("rm sync-state.json") == "deny"

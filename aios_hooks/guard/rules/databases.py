@@ -28,10 +28,6 @@ _WORDS = {
     "mariadb-admin": ("drop",),
     "mongorestore": ("--drop",),
     "etcdctl": ("del --prefix", "del --from-key"),
-    "influx": ("delete",),
-    "bq": ("rm",),
-    "kafka-topics": ("--delete",),
-    "rabbitmqctl": ("reset", "force_reset", "purge_queue", "delete_queue", "delete_vhost"),
 }
 
 
@@ -48,15 +44,12 @@ def backup_command(program: str) -> str:
 
 
 def _destruction(call: Call, scene: Scene) -> str | None:
-    name, args = call.name.removesuffix(".sh"), call.args
+    name, args = call.name, call.args
     if name == "dropdb":
         databases = Options(args, "-h -p -U --host --port --username --maintenance-db").operands
         return None if databases and all(map(is_test_database, databases)) else call.line()
     if any(all(word in args for word in words.split()) for words in _WORDS.get(name, ())):
         return call.line()
-    if name in ("curl", "http"):
-        deletes = any(arg.upper() in ("DELETE", "-XDELETE") or "_delete_by_query" in arg for arg in args)
-        return call.line() if deletes and any(":9200/" in arg and "/_doc/" not in arg for arg in args) else None
     texts = [*args, *(arg.partition("=")[2] for arg in args if arg[:2] == "--"), *(a[2:] for a in args if a[:1] == "-")]
     texts += [_input(call.stdin, call), *(_file(path, call) for path in Options(args, "-f --file").values("-f --file"))]
     if name.endswith("-cli"):

@@ -87,7 +87,30 @@ def _stash(operands: list[str], worktree: Worktree, scene: Scene) -> Verdict | N
 
 
 def _is_applied(stash: str, worktree: Worktree) -> bool:
-    if worktree.commit(stash + "^3"):
-        return False  # it holds untracked files too
-    changed = worktree.lines("diff", "-z", "--name-only", stash + "^", stash, "--")
-    return not set(changed) & set(worktree.lines("diff", "-z", "--name-only", stash, "--"))
+    """Whether the working tree has every change of the stash, whatever has been done there since."""
+    if worktree.commit(stash + "^3") and not _has_untracked_files(stash + "^3", worktree):
+        return False
+    stashed = _changed_lines(worktree, stash + "^", stash)
+    undone = _changed_lines(worktree, "-R", stash)
+    return not stashed & undone
+
+
+def _changed_lines(worktree: Worktree, *revisions: str) -> set[tuple[str, str]]:
+    """Each added or removed line of a diff, with its file. A binary file, or a change of mode, counts as one line."""
+    options = ("-U0", "--no-ext-diff", "--no-textconv", "--no-color", "--no-renames", "--no-prefix")
+    changed, header = set(), ""
+    for line in worktree.lines("diff", *options, *revisions, "--"):
+        if line.startswith("diff --git "):
+            header = line
+        elif line.startswith(("Binary files ", "new mode ", "new file ", "deleted file ")):
+            changed.add((header, line[:8]))
+        elif line[0] in "+-" and not line.startswith(("+++ ", "--- ")):
+            changed.add((header, line))
+    return changed
+
+
+def _has_untracked_files(commit: str, worktree: Worktree) -> bool:
+    entries = [entry.partition("\t") for entry in worktree.lines("ls-tree", "-r", "-z", commit)]
+    blobs = [fields.split()[2] for fields, _, _ in entries]
+    names = [name for _, _, name in entries]
+    return not names or (worktree.ask("hash-object", "--", *names) or "").split() == blobs

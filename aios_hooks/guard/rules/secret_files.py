@@ -8,25 +8,44 @@ from aios_hooks.guard.shell.call import HERE, Call, quote
 from aios_hooks.guard.shell.options import Options
 from aios_hooks.guard.verdict import DENY, Verdict
 
-_GREPS = ("grep", "egrep", "fgrep", "zgrep", "rg", "ag", "ack")
+GREPS = ("grep", "egrep", "fgrep", "zgrep", "rg", "ag", "ack")
 _PROGRAM_FIRST = ("sed", "gsed", "awk", "gawk", "jq", "yq", "perl")
 _PRINTERS = (
     *("cat", "tac", "nl", "head", "tail", "less", "more", "bat", "batcat", "sort", "uniq", "cut", "paste", "column"),
     *("tr", "rev", "fold", "fmt", "pr", "strings", "xxd", "od", "hexdump", "base64", "base32", "diff", "sdiff", "comm"),
-    *("tee", "dd", "zcat", "iconv", "envsubst", "expand", "vi", "vim", "view", "nano", *_GREPS, *_PROGRAM_FIRST),
+    *("tee", "dd", "zcat", "iconv", "envsubst", "expand", "vi", "vim", "view", "nano", *GREPS, *_PROGRAM_FIRST),
 )
-_GREP_VALUES = "-e -f -m -A -B -C -g -t -T -d --regexp --file --glob --type --include --exclude --exclude-dir"
+_VALUE_PATTERNS = ("=.*", "=.+", "=).*", "=\\).*")
+GREP_VALUES = "-e -f -m -A -B -C -g -t -T -d --regexp --file --glob --type --include --exclude --exclude-dir"
 
 
 def check(call: Call, scene: Scene) -> Verdict | None:
-    if hides_values(call) or not reaches_screen(call):
-        return None
     for path in filter(None, _files_read(call)):
-        if verdict := check_read(call.path(path), scene, look=call.place == HERE):
+        verdict = check_read(call.path(path), scene, look=call.place == HERE)
+        if verdict and _shows_a_secret(call, call.path(path), scene):
             return verdict
-    if call.name in _GREPS and call.place == HERE:
+    if call.name in GREPS and call.place == HERE and not hides_values(call) and reaches_screen(call):
         return _check_recursive(call, scene)
     return None
+
+
+def _shows_a_secret(call: Call, path: str, scene: Scene) -> bool:
+    """Whether any secret of the file gets through the call and the rest of its pipeline."""
+    if hides_values(call) or not reaches_screen(call):
+        # A mask may hide one name and not another.
+        return any(not hides_values(call, name) and reaches_screen(call, name) for name in _secret_names(call, path))
+    from aios_hooks.guard.rules.secret_output import prints_no_secret
+
+    return call.place != HERE or not prints_no_secret(call, path, scene)
+
+
+def _secret_names(call: Call, path: str) -> list[str]:
+    if call.place != HERE or "env" not in os.path.basename(path):
+        return []
+    from aios_hooks.guard.rules.secret_output import secret_lines_printed
+    from aios_hooks.guard.secret_lines import name_in
+
+    return [name_in(line) for line in secret_lines_printed(call, path) if "=" in line]
 
 
 def check_read(path: str, scene: Scene, look: bool = True) -> Verdict | None:
@@ -44,19 +63,19 @@ def check_read(path: str, scene: Scene, look: bool = True) -> Verdict | None:
     return Verdict(DENY, "secrets", reason, instead)
 
 
-def reaches_screen(call: Call) -> bool:
-    """Whether what the call prints is still readable at the end of its pipeline."""
+def reaches_screen(call: Call, name: str = "") -> bool:
+    """Whether what the call prints, or its value for `name`, is still readable at the end of its pipeline."""
     while call.reader:
         call = call.reader
-        if not (call.name in _PRINTERS or call.line() == "xargs") or hides_values(call):
+        if not (call.name in _PRINTERS or call.line() == "xargs") or hides_values(call, name):
             return False
     return not call.captured
 
 
-def hides_values(call: Call) -> bool:
-    """Whether the call prints only names, counts or nothing."""
-    if call.name in _GREPS:
-        options = Options(call.args, _GREP_VALUES)
+def hides_values(call: Call, name: str = "") -> bool:
+    """Whether the call prints only names, counts or nothing. Given a variable's `name`, whether it hides that one."""
+    if call.name in GREPS:
+        options = Options(call.args, GREP_VALUES)
         pattern = options.value("-e --regexp") or "".join(options.operands[:1])
         names_only = pattern.startswith("^") and "." not in pattern and "=" not in pattern.replace("[^=", "[")[:-1]
         names_only &= "[^" not in pattern or "=" in pattern.partition("[^")[2].partition("]")[0]
@@ -66,8 +85,7 @@ def hides_values(call: Call) -> bool:
         options = Options(call.args, "-d -f --delimiter --fields")
         return options.value("-d --delimiter") in ("=", ":") and options.value("-f --fields") == "1"
     if call.name in ("sed", "gsed", "perl"):
-        masks = any(tail in arg and "&" not in arg for arg in call.args for tail in ("=.*", "=.+", "=).*", "=\\).*"))
-        return masks or Options(call.args, "-e -f").has("-i --in-place")
+        return any(_masks(arg, name) for arg in call.args) or Options(call.args, "-e -f").has("-i --in-place")
     if call.name in ("awk", "gawk"):
         text = " ".join(call.args)
         fields = {piece[:1] for piece in text.split("$")[1:]}
@@ -75,6 +93,19 @@ def hides_values(call: Call) -> bool:
     if call.name in ("jq", "yq"):
         return any(arg.rpartition("|")[2].strip().startswith(("keys", "length", "empty", "has(")) for arg in call.args)
     return call.name == "diff" and Options(call.args).has("-q --brief")
+
+
+def _masks(script: str, name: str) -> bool:
+    """Whether a sed script replaces what follows `name=`. A script that spells out no name replaces every value."""
+    for command in script.split(";") if "&" not in script else ():
+        starts = [command.partition(tail)[0] for tail in _VALUE_PATTERNS if tail in command]
+        for start in starts:
+            spelt = "".join(each if each.isupper() or each == "_" else " " for each in start).split()
+            parts = [part for part in spelt if len(part) > 2]
+            is_open_ended = "*" in start or "+" in start or start.count("/") > 1
+            if not (name and parts) or any(part in name if is_open_ended else name.endswith(part) for part in parts):
+                return True
+    return False
 
 
 def _files_shown_by(last: Call) -> list[str]:
@@ -110,9 +141,9 @@ def _files_read(call: Call) -> list[str]:
     args = list(call.args)
     while call.name == "jq" and "--arg" in args:
         del args[args.index("--arg") : args.index("--arg") + 3]
-    options = Options(args, _GREP_VALUES if call.name in _GREPS else "-e" if "sed" in call.name else "")
+    options = Options(args, GREP_VALUES if call.name in GREPS else "-e" if "sed" in call.name else "")
     files = [] if call.name in ("tee", "tr") else options.operands
-    if call.name in _GREPS + _PROGRAM_FIRST and not (options.values("-e --regexp") or options.has("-f --file")):
+    if call.name in GREPS + _PROGRAM_FIRST and not (options.values("-e --regexp") or options.has("-f --file")):
         files = files[1:]
     if call.name in ("sort", "base64") and options.has("-o --output"):
         return []
@@ -121,7 +152,7 @@ def _files_read(call: Call) -> list[str]:
 
 def _check_recursive(call: Call, scene: Scene) -> Verdict | None:
     """A search of a folder is stopped only when a secret file at its top has a line that would match."""
-    options = Options(call.args, _GREP_VALUES)
+    options = Options(call.args, GREP_VALUES)
     patterns = options.values("-e --regexp") or options.operands[:1]
     wanted = options.values("--include -g --glob")
     for folder in options.operands[not options.has("-e --regexp") :] or ["."]:
@@ -132,7 +163,8 @@ def _check_recursive(call: Call, scene: Scene) -> Verdict | None:
             unwanted = options.values("--exclude") + [glob[1:] for glob in wanted if glob.startswith("!")]
             if not any(matches(glob, name) for glob in [g for g in wanted if g[:1] != "!"] or ["*"]):
                 continue
-            if not any(matches(glob, name) for glob in unwanted) and (verdict := check_read(path, scene)):
+            verdict = None if any(matches(glob, name) for glob in unwanted) else check_read(path, scene)
+            if verdict and _shows_a_secret(call, path, scene):
                 skip = f"--glob=!{name}" if call.name == "rg" else f"--exclude={name}"
                 instead = " ".join(map(quote, [call.name, skip, *call.args]))
                 return Verdict(
@@ -149,7 +181,7 @@ def matching_secrets(folder: str, patterns: list[str], ignore_case: bool) -> lis
     words = [word.strip("^$") for pattern in patterns for word in pattern.replace("\\|", "|").split("|")]
     found = []
     for path in filter(is_secret_file, paths):
-        text = "\n".join(line for line in _start_of(path).splitlines() if not line.startswith("#"))
+        text = "\n".join(line for line in start_of(path).splitlines() if not line.startswith("#"))
         if text and any(
             w in ("", ".", ".*") or w in text or (ignore_case and w.lower() in text.lower()) for w in words
         ):
@@ -159,7 +191,7 @@ def matching_secrets(folder: str, patterns: list[str], ignore_case: bool) -> lis
 
 def _is_harmless(path: str) -> bool:
     """Some of these names are as often used for plain settings or for a certificate, so the content decides."""
-    text = _start_of(path).lower()
+    text = start_of(path).lower()
     if not text:
         return False
     if path.endswith(".pem"):
@@ -169,7 +201,7 @@ def _is_harmless(path: str) -> bool:
     return False
 
 
-def _start_of(path: str) -> str:
+def start_of(path: str) -> str:
     if not os.path.isfile(path):
         return ""
     try:

@@ -2,6 +2,8 @@
 
 import os
 
+from aios_hooks.guard.shell.programs import GNU_NAMES
+
 # Stands for text that only running the command would reveal. No real argument can hold a NUL.
 UNKNOWN = "\0"
 
@@ -22,10 +24,24 @@ class Input:
 
 
 class Call:
-    __slots__ = ("args", "captured", "cwd", "env", "name", "place", "quoted_calls", "reader", "stdin", "used", "writes")
+    __slots__ = (
+        "args",
+        "captured",
+        "cwd",
+        "env",
+        "name",
+        "place",
+        "quoted_calls",
+        "reader",
+        "stdin",
+        "used",
+        "wraps_another",
+        "writes",
+    )
 
     def __init__(self, argv: list[str], cwd: str, place: str, stdin: Input) -> None:
-        self.name = argv[0].rpartition("/")[2] if argv else ""
+        name = argv[0].rpartition("/")[2].removeprefix("=") if argv else ""  # zsh finds `=rm` on PATH
+        self.name = GNU_NAMES.get(name, name)
         self.args = argv[1:]
         self.cwd = cwd
         self.place = place
@@ -35,6 +51,7 @@ class Call:
         self.used: list[str] = []  # the variables in `args` whose values are not known
         self.quoted_calls: list[Call] = []  # the calls whose output is in `args`, by `$(…)` or xargs
         self.reader: Call | None = None  # the call that this one's output is piped to
+        self.wraps_another = False  # what it runs is a call of its own
         self.captured = False  # its output goes to a file or a substitution
 
     @property

@@ -144,6 +144,8 @@ class Expansion:
             return [operand]
         if value is None:
             return [UNKNOWN]  # the user's profile may set what this process cannot see
+        if operator == "modify":
+            return [_modified(value, operand)]
         return [_trimmed(value, operator, operand) if operator.startswith(("%", "#")) else value]
 
 
@@ -151,6 +153,15 @@ def _bounded(text: str) -> str:
     if len(text) > 4 * MAX_BYTES:
         raise UnreadableError("it expands to too much text")
     return text
+
+
+def _modified(path: str, modifiers: str) -> str:
+    """zsh's head, tail, root and extension of a path."""
+    for modifier in modifiers:
+        folder, name = os.path.split(path.rstrip("/") or path)
+        root, extension = os.path.splitext(path)
+        path = {"h": folder or ".", "t": name, "r": root, "e": extension[1:]}.get(modifier, path)
+    return path
 
 
 def _trimmed(value: str, operator: str, pattern: str) -> str:

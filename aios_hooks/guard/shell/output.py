@@ -35,6 +35,8 @@ def output_of(call: Call, probe: "Probe | None" = None) -> str:
         return call.cwd + "\n"
     if name in ("cd", "true", ":", ""):
         return UNKNOWN if call.stdin.path else ""
+    if _is_random(call):
+        return "0a1b2c3d\n"  # some fresh text, which is nobody's secret yet
     if name == "mktemp":
         return _mktemp(call)
     if name in ("dirname", "basename") and len(args) == 1 and UNKNOWN not in args[0]:
@@ -51,6 +53,16 @@ def output_of(call: Call, probe: "Probe | None" = None) -> str:
     if name in ("grep", "egrep") and call.stdin.calls:
         return _grep(args, input_text(call.stdin, probe))
     return UNKNOWN
+
+
+def _is_random(call: Call) -> bool:
+    """Whether the call, or the start of its pipeline, makes a random value."""
+    if call.name in ("uuidgen", "pwgen") or [call.name, *call.args[:1]] == ["openssl", "rand"]:
+        return True
+    if "/dev/urandom" in (*call.args, call.stdin.path):
+        return True
+    is_encoder = call.name in ("base64", "tr", "head", "cut", "xxd", "fold")
+    return is_encoder and bool(call.stdin.calls) and all(map(_is_random, call.stdin.calls))
 
 
 def _echo(args: list[str]) -> str:

@@ -3,7 +3,27 @@
 from aios_hooks.guard.shell.syntax import MAX_BYTES, Command, Part, Redirect, Script, UnreadableError, assigned_name
 from aios_hooks.guard.shell.words import WORD_ENDS, WordReader
 
-_REDIRECTS = ("&>>", "<<<", "<<-", "&>", ">>", ">|", ">&", "<<", "<&", "<>", ">", "<")
+# Those with a ! are zsh's, and write even where the shell is set to refuse.
+_REDIRECTS = (
+    "&>>!",
+    "&>!",
+    ">>!",
+    ">!",
+    ">>|",
+    "&>|",
+    "&>>",
+    "<<<",
+    "<<-",
+    "&>",
+    ">>",
+    ">|",
+    ">&",
+    "<<",
+    "<&",
+    "<>",
+    ">",
+    "<",
+)
 _CLOSERS = frozenset(("then", "elif", "else", "fi", "do", "done", "esac", "}"))
 
 

@@ -5,6 +5,7 @@ import os
 from aios_hooks.guard.shell.call import HERE, UNKNOWN, Call, Input
 from aios_hooks.guard.shell.expansion import Expansion, Shell
 from aios_hooks.guard.shell.parser import parse
+from aios_hooks.guard.shell.programs import LOCAL_PROGRAMS, WRAPPED_PROGRAMS
 from aios_hooks.guard.shell.syntax import MAX_DEPTH, Command, Part, Script, UnreadableError, Word, assigned_name
 
 TYPE_CHECKING = False
@@ -19,7 +20,7 @@ _WRAPPER_NAMES = """
     command builtin setsid chronic caffeinate busybox unbuffer noglob bunx pnpx cross-env xvfb-run sh bash zsh dash
     ksh ash fish su runuser script nix-shell watch xargs parallel find fd fdfind ssh docker podman nerdctl
     docker-compose podman-compose kubectl oc fly flyctl gcloud vagrant uv poetry pipenv pdm hatch rye pixi pipx conda
-    mamba micromamba bundle npm pnpm yarn bun direnv aws-vault mise doppler op infisical dotenvx railway heroku
+    mamba micromamba bundle npm pnpm yarn bun direnv aws-vault mise doppler op infisical dotenvx railway heroku rtk
 """
 _WRAPPERS = frozenset(_WRAPPER_NAMES.split())
 
@@ -102,6 +103,8 @@ class _Walk:
         call = Call(argv, shell.cwd, shell.place, stdin)
         call.env, call.used, call.quoted_calls = shell.exported | env, expansion.used, expansion.quoted_calls
         self._redirect(command, call, Expansion(shell, self.substitute))
+        if command.kind == "simple" and not command.words and call.stdin.path:
+            call.name = "cat"  # zsh prints a bare `< file`
         if command.kind == "simple":
             printers = self._start(call, argv[0] if argv else "", shell)
             self.outcome = _finds_file(call.args, call) if call.name in ("[", "test") and not command.negated else None
@@ -151,7 +154,7 @@ class _Walk:
                 from_process = redirect.target[0].kind == "process"
                 call.stdin = Input(calls=expansion.quoted_calls[:]) if from_process else Input(path=target)
             elif operator != "<&" and not (operator == ">&" and (target.isdecimal() or target == "-")):
-                call.writes.append((target, operator in (">>", "&>>", "<>")))
+                call.writes.append((target, ">>" in operator or operator == "<>"))
                 if redirect.descriptor in ("", "1") and target not in ("/dev/stdout", "/dev/stderr", "/dev/tty"):
                     call.captured = True
                     self.written[os.path.normpath(call.path(target))] = call
@@ -203,7 +206,8 @@ class _Walk:
         if self.written and (author := self.written.pop(os.path.normpath(call.path(program)), None)):
             return self._run_written(author, call, shell)
         self._builtin(call, shell)
-        return self._unwrap(call, shell) if call.name in _WRAPPERS else [call]
+        may_wrap = call.name in _WRAPPERS or (call.name not in LOCAL_PROGRAMS and _names_a_program(call.args))
+        return self._unwrap(call, shell) if may_wrap else [call]
 
     def _run_written(self, author: Call, call: Call, shell: Shell) -> list[Call]:
         from aios_hooks.guard.shell.output import output_of
@@ -216,11 +220,12 @@ class _Walk:
         return self.text(script, child, call.stdin)
 
     def _unwrap(self, call: Call, shell: Shell) -> list[Call]:
-        from aios_hooks.guard.shell.wrappers import unwrap
+        from aios_hooks.guard.shell.wrappers import unwrap, unwrap_unknown
 
         self.descend()
         printers = []
-        inners = unwrap(call, self.probe)
+        inners = unwrap(call, self.probe) if call.name in _WRAPPERS else unwrap_unknown(call)
+        call.wraps_another = bool(inners) and call.name in _WRAPPERS
         for inner in inners:
             child = shell.fork() if inner.place == shell.place else Shell(inner.cwd, {}, inner.place)
             child = shell if call.name in ("command", "builtin", "time") else child
@@ -270,6 +275,10 @@ class _Walk:
             if missing and not any(name in earlier.line() or earlier.name == "mktemp" for earlier in makers):
                 shell.stray_cwd = shell.cwd
         shell.cwd = folder
+
+
+def _names_a_program(args: list[str]) -> bool:
+    return "--" in args or not WRAPPED_PROGRAMS.isdisjoint(args[:6])
 
 
 def _finds_file(words: list[str], call: Call) -> bool | None:

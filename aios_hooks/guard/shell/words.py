@@ -4,6 +4,7 @@ from aios_hooks.guard.shell.syntax import MAX_DEPTH, MAX_WORDS, Part, Script, Un
 
 WORD_ENDS = " \t\n;&|()<>"
 _NAME_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
+_MODIFIERS = (":h", ":t", ":r", ":e", ":a", ":A")
 _OPERATORS = (":-", ":=", ":?", ":+", "%%", "##", "-", "=", "?", "+", "%", "#")
 
 
@@ -142,7 +143,15 @@ class WordReader:
             return self._braced(quoted)
         self.at += 1
         name = self._name(braced=False)
-        return Part("variable", name, quoted) if name else Part("text", "$", True)
+        if not name:
+            return Part("text", "$", True)
+        part = Part("variable", name, quoted)
+        # zsh's modifiers, as in `$file:h` for its folder. Bash would keep them as text, which nobody means.
+        while self.peek(2) in _MODIFIERS and self.peek(3)[2:] not in _NAME_CHARACTERS:
+            part.operator = "modify"
+            part.words = [[Part("text", "".join(word[0].text for word in part.words) + self.peek(2)[1], True)]]
+            self.at += 2
+        return part
 
     def _name(self, braced: bool) -> str:
         start = self.at
@@ -155,6 +164,8 @@ class WordReader:
 
     def _braced(self, quoted: bool) -> Part:
         self.descend()
+        if self.take("=") or self.take("~") or self.take("^"):
+            quoted = False  # zsh's way to ask for the splitting and the wildcards that bash gives unasked
         part = Part("variable", self._name(braced=True), quoted)
         if self.take("[@]") or self.take("[*]"):
             part.text += "[@]"

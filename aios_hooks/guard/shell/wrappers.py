@@ -3,6 +3,7 @@
 from aios_hooks.guard.shell.call import REMOTE, THROWAWAY, UNKNOWN, Call, Input
 from aios_hooks.guard.shell.options import Options
 from aios_hooks.guard.shell.output import input_text
+from aios_hooks.guard.shell.programs import WRAPPED_PROGRAMS
 from aios_hooks.guard.shell.syntax import is_name
 
 TYPE_CHECKING = False
@@ -32,6 +33,7 @@ _PREFIXES = {
 }
 _BARE_PREFIXES = "nohup command builtin setsid chronic caffeinate busybox unbuffer noglob bunx pnpx cross-env xvfb-run"
 _PREFIXES.update(dict.fromkeys(_BARE_PREFIXES.split(), ("", 0)))
+_PACKAGE_VERBS = ("rm", "remove", "unlink", "install", "add", "env", "set", "store", "cache", "pm", "global", "plugin")
 _RUNNER_OPTIONS = (
     "-p -n -w -e -C -F -a --python --with --project --directory --group --extra --package --env-file --name --filter "
     "--workspace --prefix --dir --cwd --config --app --service --environment"
@@ -74,6 +76,8 @@ def unwrap(call: Call, probe: "Probe | None") -> list[Inner]:
         return [inner]
     if name in ("su", "runuser", "script", "nix-shell"):
         return [Inner(call, [], script) for script in Options(args, "-c --command --run").values("-c --command --run")]
+    if name == "rtk":
+        return _token_saver(call)
     if name == "watch":
         return [Inner(call, [], " ".join(Options(args, "-n --interval", leading=True).operands))]
     if name in ("xargs", "parallel"):
@@ -98,6 +102,29 @@ def unwrap(call: Call, probe: "Probe | None") -> list[Inner]:
         scripts = Options(args, "-C -c --command").values("-C -c --command") if "ssh" in args else []
         return [Inner(call, [], script).away() for script in scripts]
     return _runner(call)
+
+
+def unwrap_unknown(call: Call) -> list[Inner]:
+    """What a program that is not known here would run, if it is a wrapper: `NAME [run] git …` or `NAME … -- rm …`."""
+    args = call.args
+    for index, arg in enumerate(args):
+        if arg in WRAPPED_PROGRAMS:
+            return [Inner(call, args[index:])]
+        is_option = arg.startswith("-") or (index > 0 and args[index - 1].startswith("-"))
+        if arg == "--" or not (is_option or arg.isdecimal() or arg in ("run", "exec", "x", "shell", "proxy")):
+            break
+    argv = args[args.index("--") + 1 :] if "--" in args else []
+    return [Inner(call, argv)] if argv and not argv[0].startswith("-") else []
+
+
+def _token_saver(call: Call) -> list[Inner]:
+    """rtk runs a program and shortens its output. It has a few verbs of its own."""
+    argv = Options(call.args, leading=True).operands
+    if argv[:1] in (["proxy"], ["err"], ["test"], ["summary"]):
+        argv = argv[1:]
+    if argv[:1] == ["read"]:
+        argv = ["cat", *argv[1:]]
+    return [Inner(call, argv)] if argv else []
 
 
 def _prefixed(call: Call) -> list[Inner]:
@@ -139,7 +166,7 @@ def _runner(call: Call) -> list[Inner]:
             return [Inner(call, [], " ".join(argv)).away()]
         return [Inner(call, argv)] if argv else []
     # These run any installed tool by name. Their own `rm` removes a package.
-    is_tool = call.name in ("pnpm", "yarn", "bun") and operands[0] not in ("rm", "unlink", "install", "env", "set")
+    is_tool = call.name in ("pnpm", "yarn", "bun") and operands[0] not in _PACKAGE_VERBS
     return [Inner(call, operands)] if is_tool else []
 
 

@@ -4,7 +4,7 @@ import os
 
 from aios_hooks.clients.event import Event, text_at
 from aios_hooks.errors import AiosError
-from aios_hooks.guard.scene import Scene, is_within
+from aios_hooks.guard.scene import Expendable, Scene, is_within
 from aios_hooks.guard.verdict import ASK, DENY, Verdict
 from aios_hooks.hooks.guard_state import GuardState
 from aios_hooks.hooks.guarding.setting import scene_at, user_rules
@@ -25,19 +25,19 @@ class Judge:
         self._project = project
         self.steps: list[Call] = []
 
-    def verdict(self, own_work: set[str] | None = None) -> Verdict | None:
-        """The first stop that any part of the call earns. The loss of the files in `own_work` earns none."""
+    def verdict(self, expendable: Expendable | None = None) -> Verdict | None:
+        """The first stop that any part of the call earns."""
         self.steps.clear()
         for part in self._event.parts or (self._event,):
-            if verdict := _check_ingest_worker(part) or self._check_part(part, own_work or set()):
+            if verdict := _check_ingest_worker(part) or self._check_part(part, expendable):
                 return verdict
         return None
 
-    def _check_part(self, part: Event, own_work: set[str]) -> Verdict | None:
+    def _check_part(self, part: Event, expendable: Expendable | None) -> Verdict | None:
         state = GuardState(part, self._vault)
         scene = scene_at(part.cwd, self._vault)
         scene.is_own = state.has_created
-        scene.own_work = own_work
+        scene.expendable = expendable or scene.expendable
         scene.rules = self._usable_rules()
         verdict = _check_tool(part, scene)
         self.steps += scene.calls

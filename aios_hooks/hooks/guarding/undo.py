@@ -9,6 +9,7 @@ import time
 from aios_hooks import machine
 from aios_hooks.clients.event import Event, Reply, text_at
 from aios_hooks.formats.hashing import short_hash
+from aios_hooks.guard.scene import Expendable
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
@@ -35,10 +36,14 @@ class Undo:
         self._is_tried = False
         self.failure = ""
 
-    def own_work(self) -> set[str]:
-        """The files whose unsaved work is all this session's, and is in the snapshot."""
+    def expendable(self) -> Expendable | None:
+        """The saved files that the guard need not protect, if there are any."""
         snapshot = self._take()
-        return snapshot.work_of(_author(self._event), _OWN_WORK_SECONDS) if snapshot else set()
+        if snapshot is None:
+            return None
+        own_work = snapshot.work_of(_author(self._event), _OWN_WORK_SECONDS)
+        state_files = snapshot.state_files()
+        return Expendable(own_work, state_files) if own_work or state_files else None
 
     def overwritten_without_copy(self) -> dict[str, str]:
         """The unsaved files that a write would replace whole and that could not be saved, with the reason."""
