@@ -29,7 +29,7 @@ def why_unmerged(versions: Versions, anchor: Anchor) -> str | None:
 
 
 def _why_edit_waits(versions: Versions, anchor: Anchor, commit: str) -> str | None:
-    """A fact is often learned before its code is committed, so the code may be on a branch made after `commit`."""
+    """Where an edit is waiting that was uncommitted when pinned: it may be on a branch made after `commit`."""
     elsewhere = ("--branches", "--remotes", "--not", "HEAD")
     checkouts = _other_checkouts(versions)
     if not (checkouts or _commits(versions, anchor.path, *elsewhere)) or _holds(versions, anchor, commit):

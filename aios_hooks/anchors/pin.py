@@ -59,7 +59,7 @@ def named_in(root: str, text: str) -> list[Anchor]:
 
 
 def _split(root: str, spec: str) -> tuple[str, str]:
-    """A path may hold colons, and so may a symbol: the longest path that exists wins."""
+    """The path and the symbol of `PATH:SYMBOL`. Either may hold colons, so the longest path that exists wins."""
     end = len(spec)
     while end > 0 and not os.path.lexists(os.path.join(root, spec[:end])):
         end = spec.rfind(":", 0, end)

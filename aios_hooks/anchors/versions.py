@@ -49,7 +49,7 @@ class Versions:
         return (self.ask("rev-parse", "--verify", "-q", "--short=10", "HEAD") or "").strip()
 
     def tracked(self) -> list[str]:
-        """Where git tracks nothing, the files that are there."""
+        """The files that git tracks, or where it tracks none, the files that are there."""
         if files := self.paths("ls-files", "-z"):
             return files
         if ("walk",) not in self._answers:

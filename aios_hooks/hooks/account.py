@@ -11,7 +11,7 @@ from aios_hooks.vault.vault import Vault
 
 
 def last_runs_folder(vault: Vault, project: Project) -> str:
-    """A file for each hook, holding the time and what it did."""
+    """The folder that has a file for each hook, holding the time of its last run and what it did."""
     return f"{vault.state}/last/{short_hash(project.key)}"
 
 

@@ -28,7 +28,7 @@ def dates_in(text: str) -> list[str]:
 
 
 def date_terms(text: str) -> list[str]:
-    """A day is found by its month too."""
+    """The search terms for the dates in `text`. A day is found by its month too."""
     return [term for date in dates_in(text) for term in dict.fromkeys((date, date[:6]))]
 
 

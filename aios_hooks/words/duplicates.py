@@ -11,7 +11,7 @@ from aios_hooks.words.wording import elaborates, wording
 
 @dataclass(frozen=True)
 class Judgement:
-    """`fact` is the one that it repeats or supersedes; for UNIQUE, the nearest candidate, if there is one."""
+    """The verdict on a statement, with the `fact` that it repeats or supersedes, or else the nearest one."""
 
     verdict: Literal["UNIQUE", "DUPLICATE", "SUPERSEDE"]
     fact: Fact | None = None
@@ -38,7 +38,7 @@ def resembled(text: str, facts: Iterable[Fact], overlap: float) -> Fact | None:
 
 
 def candidates(text: str, facts: Iterable[Fact], overlap: float) -> list[Fact]:
-    """The nearest first, and of equals the latest."""
+    """The facts that share `overlap` of their words with `text`: the nearest first, and of equals the latest."""
     new = wording(text)
     scored = [(new.overlap(wording(fact.text)), place, fact) for place, fact in enumerate(facts)]
     return [fact for _, _, fact in sorted((x for x in scored if x[0] >= overlap and x[0]), reverse=True)]

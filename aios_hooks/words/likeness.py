@@ -21,7 +21,7 @@ def content_words(text: str) -> frozenset[str]:
 
 
 def group_alike(items: Iterable[Item], words: Callable[[Item], frozenset[str]], overlap: float) -> list[list[Item]]:
-    """An item joins the group whose first item shares the most with it, if that is `overlap` of all their words."""
+    """The items in groups. Each joins the group whose first item shares most, and at least `overlap`, with it."""
     groups: list[list[Item]] = []
     firsts: list[frozenset[str]] = []
     holding: dict[str, list[int]] = {}

@@ -25,7 +25,7 @@ _SHAPES = bytes(ord("v" if chr(code) in "aeiou" else "y" if chr(code) == "y" els
 
 
 def stem(word: str) -> str:
-    """`word` is in lower case. One that is not plain English letters comes back as it is."""
+    """The stem of a word in lower case. One that is not plain English letters comes back as it is."""
     if not (2 < len(word) < 30 and word.isascii() and word.isalpha()):
         return word
     word = _uninflected(_IRREGULAR.get(word, word))
@@ -63,7 +63,7 @@ def _ending(word: str, endings: tuple[str, ...]) -> str:
 
 
 def _shape(word: str) -> str:
-    """`v` for each vowel and `c` for each consonant."""
+    """The word with `v` for each vowel and `c` for each consonant."""
     return word.encode().translate(_SHAPES).decode().replace("cy", "cv").replace("y", "c")
 
 

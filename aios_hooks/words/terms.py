@@ -77,7 +77,7 @@ def _words(token: str, *, singles: bool) -> list[str]:
 
 
 def _runs(token: str) -> list[str]:
-    """Without accents, and split at punctuation and wherever an unspaced script begins or ends."""
+    """A token without accents, split at punctuation and wherever an unspaced script begins or ends."""
     import unicodedata
 
     letters, was_unspaced = [], False

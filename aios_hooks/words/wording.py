@@ -113,7 +113,7 @@ def _read(text: str) -> tuple[list[str], frozenset[str]]:
 
 
 def _order(terms: list[str]) -> tuple[str, ...]:
-    """An adverb may stand anywhere. Other words keep their order: "A calls B" is not "B calls A"."""
+    """The terms with an adverb moved to the end. Others keep their order: "A calls B" is not "B calls A"."""
     free = {x for x in terms if x == "alway" or (x.endswith("ly") and len(x) > 6 and x.isalpha())}
     if len(free) > 1:  # which goes with what then matters
         return tuple(terms)

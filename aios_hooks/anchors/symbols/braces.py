@@ -25,7 +25,7 @@ def outline(source: str, language: str) -> Outline:
 
 
 def _collect(block: list[Node], scope: str, language: str, found: Outline, *, members: bool) -> None:
-    """`members` tells the body of a type or an object, where a name needs no keyword, from a block of code."""
+    """Add a block's definitions to the outline. In a block of `members`, a name needs no keyword."""
     for statement in split(block, language):
         code = without_decorators(statement)
         head = _head(code)
@@ -62,7 +62,7 @@ def _descend(code: list[Node], scope: str, language: str, found: Outline, *, is_
 
 
 def _declares(block: list[Node]) -> bool:
-    """Tells a bare block, or a case's, from an object."""
+    """Whether braces hold a declaration, which tells a bare block or a case's from an object."""
     return any(first.text in ("const", "let", "var") and second.text != ":" for first, second in pairwise(block))
 
 
@@ -104,7 +104,7 @@ def _member(head: list[Node], language: str) -> str:
 
 
 def _assigned(words: list[str], code: list[Node]) -> str:
-    """As in `exports.connect = …` and `Pool.prototype.close = …`."""
+    """The name assigned to, as in `exports.connect = …` and `Pool.prototype.close = …`."""
     if len(code) <= len(words) or code[len(words)].text != "=" or not all(map(is_word, words[::2])):
         return ""
     if any(word != "." for word in words[1::2]):

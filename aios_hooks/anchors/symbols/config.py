@@ -23,7 +23,7 @@ _BLANK = " \t\n"
 
 
 def json_entries(source: str) -> list[Entry]:
-    """Comments, bare keys and trailing commas are accepted, as in tsconfig.json."""
+    """The entries of a JSON file. Comments, bare keys and trailing commas are accepted, as in tsconfig.json."""
     return _flow([token for token in _JSON.findall(source) if token], "")
 
 
@@ -85,7 +85,7 @@ def yaml_entries(source: str) -> list[Entry]:
 
 
 def ini_entries(source: str) -> list[Entry]:
-    """Also Java's .properties."""
+    """The entries of an INI file, or of Java's .properties."""
     entries: list[Entry] = []
     section, key_indent = "", len(source)
     for line in source.split("\n"):
@@ -163,7 +163,7 @@ def _unquote(text: str) -> str:
 
 
 def _scalar(text: str) -> str:
-    """Quotes and line breaks are a matter of style, except that "1" is not 1."""
+    """A value without its quotes and line breaks, which are a matter of style, except that "1" is not 1."""
     text = re.sub(r"[ \t\n]+", " ", text).strip(" ")
     bare = _unquote(text)
     return '"' + bare if bare != text and (not bare or _TYPED.fullmatch(bare)) else bare

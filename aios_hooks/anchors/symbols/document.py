@@ -43,7 +43,7 @@ def kind_of(path: str) -> str:
 
 
 class Document:
-    """`data` is None for a folder. Of a file over `MAX_BYTES`, only that much counts, as bytes."""
+    """One version of a file, or with no `data` of a folder. Of a file over `MAX_BYTES`, only that much counts."""
 
     def __init__(self, path: str, data: bytes | None) -> None:
         self.is_folder = data is None

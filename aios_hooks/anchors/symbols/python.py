@@ -11,7 +11,7 @@ _MAX_DEPTH = 60
 
 
 def outline(source: str) -> Outline:
-    """Each statement becomes a node that holds its tokens, and each indented block a node that holds statements."""
+    """The outline of Python code. A statement is a node of tokens, and an indented block a node of statements."""
     top: list[Node] = []
     stack = [(0, top)]
     for line in _lines(nest(tokenize(source, "python"))):
@@ -38,7 +38,7 @@ def _lines(nodes: list[Node]) -> list[list[Node]]:
 
 
 def _statements(line: list[Node]) -> list[Node]:
-    """`if a: b; c` comes out as it would over three lines."""
+    """The statements of some code. `if a: b; c` comes out as it would over three lines."""
     texts = [node.text for node in line]
     if texts[0] in _COMPOUND and ":" in texts and texts[-1] != ":":
         body = texts.index(":") + 1
@@ -61,7 +61,7 @@ def _simple_statements(line: list[Node]) -> list[Node]:
 
 
 def _collect(block: list[Node], scope: str, owner: str, found: Outline, *, in_function: bool = False) -> None:
-    """`owner` is the class that `self` stands for."""
+    """Add a block's definitions to the outline. `owner` is the class that `self` stands for."""
     decorators: list[Node] = []
     opened = ("", "")
     for place, statement in enumerate(block):

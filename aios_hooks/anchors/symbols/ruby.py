@@ -39,7 +39,7 @@ def _mark_blocks(tokens: list[Node]) -> None:
 
 
 def _is_endless(tokens: list[Node], place: int) -> bool:
-    """`def size = 3` has no `end`."""
+    """Whether a method is written without an `end`, as `def size = 3` is."""
     line = []
     for token in tokens[place + 1 : place + 100]:
         if token.indent >= 0 or token.text == ";":

@@ -29,7 +29,7 @@ def is_secret_name(name: str) -> bool:
 
 
 def is_secret_variable(name: str) -> bool:
-    """A wider net, for files such as .env, where secrets are the rule."""
+    """Whether a variable may hold a secret. The net is wide, for files such as .env, where secrets are the rule."""
     return is_secret_name(name) or bool(_SECRET_VARIABLE.search(name))
 
 

@@ -15,7 +15,7 @@ _REVIEW_DAYS = 7
 
 
 def overdue_line(vault: Vault, project: Project, notes: dict[str, str]) -> str:
-    """Empty when nothing is. `notes` has the text of each note of facts, by path."""
+    """The line on what is overdue, or nothing. `notes` has the text of each note of facts, by path."""
     parts = []
     digests = waiting_for_user(vault, project)
     if digests and (days := days_since(session_name(digests[0]))) >= _QUEUE_DAYS:
@@ -31,7 +31,7 @@ def overdue_line(vault: Vault, project: Project, notes: dict[str, str]) -> str:
 
 
 def _to_review(note: str, stale: dict[str, list[str]]) -> int:
-    """The proposed, the disputed and the stale. Only the lines that could be so are parsed."""
+    """How many of a note's facts are proposed, disputed or stale. Only the lines that could be so are parsed."""
     corrected: dict[str, list[str]] = {}
     for line in lines_with(note, " replaces="):
         corrected.setdefault(line.rpartition(" replaces=")[2].partition(" ")[0], []).append(line)
@@ -49,7 +49,7 @@ def _to_review(note: str, stale: dict[str, list[str]]) -> int:
 
 
 def _ages(vault: Vault, folder: str) -> list[int]:
-    """In days, of the first and the last of the folder's notes that are named for a date."""
+    """The ages in days of the first and the last of the folder's notes that are named for a date."""
     names = machine.names_in(vault.path(folder))
     dated = [name for name in names if name[:4].isdigit() and name[4:8:3] == "--" and name.endswith(".md")]
     return [days_since(name) for name in dated[:1] + dated[-1:]]

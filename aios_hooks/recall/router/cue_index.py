@@ -14,7 +14,7 @@ _MAX_CUES, _MAX_ROWS, _FIRST_CODE = 32, 30_000, 32
 
 
 class CueIndex:
-    """`ids` has each row's fact, and `lengths` the number of words in each of its cues."""
+    """A note's cues, a row for each fact. `ids` has each row's fact, and `lengths` the words in each of its cues."""
 
     __slots__ = ("_places", "ids", "lengths")
 

@@ -99,7 +99,7 @@ def _add_facts(routed: Routed, vault: Vault, project: Project, candidates: list[
 
 
 def _says_how(fact: "Fact") -> bool:
-    """What even a routine order must heed: preferences, corrections, rules and gotchas."""
+    """Whether even a routine order must heed this fact: a preference, a correction, a rule or a gotcha."""
     return (
         fact.kind in ("rule", "gotcha")
         or "replaces" in fact.attrs

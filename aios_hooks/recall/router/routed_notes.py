@@ -21,7 +21,7 @@ _LEAST_EVIDENCE, _PER_WORD_SAID = 1.25, 0.05
 
 
 def matching_notes(vault: Vault, scope: str, prompt: Prompt) -> list[tuple[str, str]]:
-    """Best first: a path, and its passage. None that has changed since it was indexed."""
+    """The path and passage of each relevant note, best first, less any that has changed since it was indexed."""
     if not os.path.exists(index_path(vault, scope)):
         return []
     import _sqlite3  # sqlite3 itself would load datetime too
@@ -66,7 +66,7 @@ def _matching(vault: Vault, database: "Connection", prompt: Prompt) -> list[tupl
 
 
 def _best_block(label: str, terms: str, weights: dict[str, float]) -> tuple[float, int]:
-    """The words of the title count for every block."""
+    """The score and the place of a note's best block. The words of the title count for every block."""
     held = {needle: weight for needle, weight in weights.items() if needle.strip() in terms or needle in label}
     best = (0.0, 0.0, 0)
     for at, line in enumerate(terms.split("\n")):
@@ -78,7 +78,7 @@ def _best_block(label: str, terms: str, weights: dict[str, float]) -> tuple[floa
 
 
 def _passage(blocks: list[str]) -> str:
-    """A heading alone says nothing."""
+    """The passage that starts at the first block. A heading alone says nothing, so it brings the next block."""
     return " ".join(blocks[:2]).lstrip("# ") if blocks[0].startswith("#") else blocks[0].removeprefix("- ")
 
 

@@ -12,7 +12,7 @@ _LEAST_EVIDENCE = 1.0  # a description is written to match widely
 
 
 def matching_skills(vault: Vault, prompt: Prompt) -> list[tuple[str, str]]:
-    """Best first: the path of a SKILL.md, and its description."""
+    """The path and the description of each relevant skill, best first."""
     names = machine.names_in(vault.path("AIOS/Skills"))[:_MAX_SKILLS]
     paths = [f"AIOS/Skills/{name}/SKILL.md" for name in names]
     descriptions = [_description(vault, path) for path in paths]
@@ -24,7 +24,7 @@ def matching_skills(vault: Vault, prompt: Prompt) -> list[tuple[str, str]]:
 
 
 def _description(vault: Vault, path: str) -> str:
-    """It may be folded over indented lines, as YAML allows."""
+    """A skill's description, which may be folded over indented lines, as YAML allows."""
     try:
         header = vault.read_start(path, _HEADER_BYTES).partition("\n---")[0]
     except AiosError:

@@ -15,7 +15,7 @@ def inert(text: str) -> str:
 
 
 def fenced(lines: list[str]) -> str:
-    """Each line must have passed `inert`, or be our own words."""
+    """The lines inside the fence. Each must have passed `inert`, or be our own words."""
     return "\n".join([OPEN, *lines, CLOSE])
 
 

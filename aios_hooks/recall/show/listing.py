@@ -12,14 +12,14 @@ if TYPE_CHECKING:
 
 
 def list_facts(vault: Vault, project: Project, *, everything: bool, problems: list[str]) -> "list[dict[str, Any]]":
-    """Each is checked against the code now, where this machine has the code."""
+    """A project's facts as records, each checked against the code now, where this machine has the code."""
     facts = read_facts(vault, project, everything=everything, problems=problems)
     checks = check_each(vault, project, facts)
     return [fact_record(fact, checks.get(fact.id, "none")) for fact in facts]
 
 
 def check_each(vault: Vault, project: Project, facts: list[Fact]) -> dict[str, str]:
-    """For a whole scope, each project's facts are checked against its own code."""
+    """The check of each anchored fact, by id. In a whole scope, each is checked against its own project's code."""
     checks: dict[str, str] = {}
     for each in [project] if project.name else vault.projects(project.scope):
         checks.update(check_facts(vault, each, [fact for fact in facts if fact.path == each.note]))

@@ -19,13 +19,13 @@ def entries_of(text: str) -> list[str]:
 
 
 def _recorded_id(entry: str) -> str:
-    """Empty for an entry that is not plainly one recorded fact, which only parsing can name."""
+    """An entry's fact id. It is empty unless the entry is plainly one recorded fact: only parsing names others."""
     before, mark, after = entry.rpartition("--> ^")
     return after.strip() if mark and mark not in before and after.strip().isalnum() else ""
 
 
 def places_of(entries: list[str], ids: set[str]) -> set[int]:
-    """Of the entries that may hold these facts."""
+    """The places of the entries that may hold these facts."""
     ends = tuple(f"--> ^{key}{end}" for key in ids for end in ("\n", "\r\n", ""))
     places = {at for at, entry in enumerate(entries) if entry.endswith(ends)}
     if not ids.issubset(_recorded_id(entries[at]) for at in places):  # one may have been typed by hand
@@ -48,14 +48,8 @@ def bearing_on(entries: list[str], places: set[int]) -> list[tuple[int, str]]:
     return kept
 
 
-def narrowed(text: str, ids: set[str]) -> str:
-    """The note without bullets that are neither these facts nor bear on how they are read."""
-    entries = entries_of(text)
-    return "".join(entry for _, entry in bearing_on(entries, places_of(entries, ids)))
-
-
 def _stands_alone(entry: str) -> bool:
-    """A bullet that corrects none other, and neither opens nor closes anything."""
+    """Whether an entry is a bullet that corrects none other, and neither opens nor closes anything."""
     if not entry.startswith(_BULLETS) or "replaces=" in entry or "```" in entry or "-----" in entry:
         return False
     return entry.count("<") == entry.count(">") == ("<!--" in entry)

@@ -6,7 +6,7 @@ from aios_hooks.vault.facts import parse_note
 
 
 def redacted_note(text: str, path: str) -> Note:
-    """Ids and statuses are those of the note as typed. A fact that lies inside a longer secret is left out."""
+    """The note without secrets, but with the ids and statuses as typed. A fact inside a longer secret is left out."""
     typed = parse_note(text, path)
     if (clean := redact(text)) == text:
         return typed

@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aios_hooks.recall.show.narrowing import narrowed
+from aios_hooks.recall.show.narrowing import bearing_on, entries_of, places_of
 from aios_hooks.vault.facts import parse_note
 
 LINES = ["- Typed.", "Prose.", "  more", "", "<!--", "-->", "```", "## Proposed", "## Gotchas", "recorded", "recorded"]
@@ -16,5 +16,7 @@ def test_a_fact_reads_the_same_in_a_narrowed_note(lines):
     )
     whole = parse_note(text, "").facts
     for key in {fact.id for fact in whole} | {f"fact{n}" for n in range(len(lines))}:
-        read = parse_note(narrowed(text, {key}), "").facts
+        entries = entries_of(text)
+        narrowed = "".join(entry for _, entry in bearing_on(entries, places_of(entries, {key})))
+        read = parse_note(narrowed, "").facts
         assert [x.bullet() for x in read if x.id == key] == [x.bullet() for x in whole if x.id == key]
