@@ -99,7 +99,7 @@ def waiting_for_user(vault: Vault, project: Project) -> list[str]:
 
 
 def failure_notice(vault: Vault, project: Project) -> str:
-    """That the project's ingest failed, why, and how long its queue has waited. Empty after a good run."""
+    """A notice that the project's ingest failed, why, and how long its digests have waited. Empty after a good run."""
     run = last_run(vault, project)
     if not run or not run.cause or not (queue := waiting(vault, project)):
         return ""
@@ -109,7 +109,7 @@ def failure_notice(vault: Vault, project: Project) -> str:
 
 
 def record_run(vault: Vault, record: "dict[str, Any]", causes: dict[str, str]) -> None:
-    """`causes` has each project that the run reached, with why it failed there, or "" if it did not."""
+    """Log a run. `causes` has each project that the run reached, with why it failed there, or "" if it did not."""
     machine.append_log(log_path(vault), fastjson.dumps(record))
     for key, cause in causes.items():
         result = "LAUNCH" if record["result"] == "LAUNCH" else "FAILED" if cause else "COMPLETE"

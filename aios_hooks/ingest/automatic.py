@@ -71,7 +71,7 @@ def _read_next_sessions(vault: Vault, project: Project, engine: Engine) -> None:
     from aios_hooks.ingest.planning import backlog
     from aios_hooks.ingest.planning.planner import Allowance, Planner
 
-    unread = read_unread(vault, project).without(backlog.aside_turns(vault, project, engine))
+    unread = read_unread(vault, project, months=2).without(backlog.aside_turns(vault, project, engine))
     fresh = _no_older_than(unread, _FRESH_DAYS)
     share = 1.0 if fresh.digests else _BACKLOG_SHARE
     allowance = Allowance(*_left_today(vault, share))

@@ -45,7 +45,8 @@ def unread(vault: Vault, project: Project, months: int = 0) -> list[str]:
     for month in machine.names_in(vault.path(project.ingested))[-months:]:
         folder = f"{project.ingested}/{month}"
         names = machine.names_in(vault.path(folder))
-        paths += [f"{folder}/{name.removesuffix(_UNREAD)}.md" for name in names if name.endswith(_UNREAD)]
+        marked = {f"{name.removesuffix(_UNREAD)}.md" for name in names if name.endswith(_UNREAD)}
+        paths += [f"{folder}/{name}" for name in names if name in marked]  # a digest may have been deleted by hand
     return paths
 
 

@@ -12,7 +12,7 @@ from aios_hooks.ingest import automatic
 from aios_hooks.ingest.engines import choice
 from aios_hooks.ingest.engines.call import Answer, Engine
 from aios_hooks.vault import digests
-from aios_hooks.vault.vault import open_vault
+from aios_hooks.vault.vault import Vault, open_vault
 from tests.ingest.test_job import closings, days_ago
 from tests.scratch import wait_for
 
@@ -182,3 +182,13 @@ def test_the_installer_asks_once_at_a_terminal_and_names_the_price(bench, typed,
     assert bench.repo.aios("offer-auto", stdin="y\n").stdout == ""
     assert "cents" in ask()
     assert (ask(), choice.load_choice().auto) == ("", auto)
+
+
+def test_two_machines_do_not_both_pay_for_a_session(bench, model, tmp_path):
+    bench.queue("closing: Exports need a licence.")
+    automatic.learn(*place())
+    bench.home.git("clone", "-q", bench.home.vault, tmp_path / "before")
+    automatic.distil(*place())
+    bench.home.git("clone", "-q", bench.home.vault, tmp_path / "after")
+    unread = [len(digests.unread(Vault(str(tmp_path / name)), place()[1])) for name in ("before", "after")]
+    assert unread == [1, 0]

@@ -1,4 +1,4 @@
-"""cues."""
+"""`aios cues`: showing and setting the requests that recall each fact."""
 
 from typing import Annotated
 

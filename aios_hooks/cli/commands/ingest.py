@@ -1,4 +1,4 @@
-"""ingest and engine."""
+"""`aios ingest`, and `aios engine`, which chooses what does the ingesting."""
 
 import os
 import sys

@@ -42,11 +42,11 @@ def catch_up(key: str, commit: bool = False) -> None:
         from aios_hooks.gateway.store.transaction import locked, write
         from aios_hooks.vault.sources import unread_sources
 
-        learn(key)
         with locked(vault) as git:
             write(vault, Caller("hook"), "Queue digests", lambda x: x.include(git.changed([project.queue])))
             # Commits made by plumbing never set this off.
             git.call("gc", "--auto", "--quiet")
+        learn(key)
         forget_old_sessions(vault)
         unread_sources(vault, project.scope)  # a large wiki's count, which no hook can afford to take
 

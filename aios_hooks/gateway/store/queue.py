@@ -10,8 +10,9 @@ from aios_hooks.formats.text import encoding_of
 
 
 def release(path: Path, ingested: set[str]) -> None:
-    """Doing so twice is harmless. If the hook puts ingested turns back, the next ingest knows them from the archive.
+    """Take the `ingested` turns out of the queued digest at `path`.
 
+    Doing so twice is harmless. If the hook puts ingested turns back, the next ingest knows them from the archive.
     The file is first renamed, to a name that is still a queued digest, so no turn can slip in between the read and the
     removal. Newer turns stay under that name: the hook may be about to begin the old one anew.
     """

@@ -44,7 +44,7 @@ class Cued:
 
 
 def cue_brief(vault: Vault, caller: Caller, place: Project) -> str:
-    """Empty when every fact has cues."""
+    """The brief for the next facts that lack cues; empty when every fact has them."""
     lacking = without_cues(vault, place)
     facts = [fact for fact in lacking if not is_kept_from_models(vault, _owner(place, fact.path))][:_MAX_FACTS]
     if lacking and not facts:
@@ -58,7 +58,7 @@ def cue_brief(vault: Vault, caller: Caller, place: Project) -> str:
 
 
 def apply_cues(vault: Vault, caller: Caller, place: Project, answer: str) -> Cued:
-    """Each row stands or falls alone, and those that stand make one commit."""
+    """Store the cues in `answer`. Each row stands or falls alone, and those that stand make one commit."""
 
     def work(transaction: Transaction) -> Cued:
         notes = fact_notes(vault, place)

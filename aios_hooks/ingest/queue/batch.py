@@ -104,10 +104,10 @@ def read_queue(vault: Vault, project: Project) -> Batch:
     return batch
 
 
-def read_unread(vault: Vault, project: Project) -> Batch:
-    """The archived turns that only the rules have read, oldest first."""
+def read_unread(vault: Vault, project: Project, months: int = 0) -> Batch:
+    """The archived turns that only the rules have read, oldest first: all, or those of the latest `months`."""
     batch = Batch(project, [])
-    for path in digests.unread(vault, project):
+    for path in digests.unread(vault, project, months):
         try:
             wanted = {turn.id for turn in parse_turns(vault.read(digests.unread_path(project, path)))}
             archived = parse_turns(vault.read(path))

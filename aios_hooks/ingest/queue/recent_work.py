@@ -9,32 +9,40 @@ from aios_hooks.gateway.notes.fact_notes import PROJECT_SUMMARY, ensure_project_
 from aios_hooks.gateway.notes.knowledge_map import list_notes
 from aios_hooks.gateway.store.transaction import Transaction
 from aios_hooks.ingest.queue.commits import commits_in
+from aios_hooks.policy.screen import Screen
 from aios_hooks.vault.layout import Project
 
 
 def record(transaction: Transaction, project: Project, turns: list[Turn]) -> None:
+    """List the turns' commits in the project's note, and give the Knowledge Map the date of the latest."""
     ensure_project_note(transaction, project)
-    screen = transaction.screen(project.scope)
     text = transaction.read(project.note)
+    new = _new_lines(transaction.screen(project.scope), Note(text).activity, turns)
+    if not new:
+        return
+    text = add_lines(text, RECENT_WORK, new)
+    activity = sorted(Note(text).activity, key=lambda line: line[:10])
+    latest_day = activity[-1][:10]
+    excess = max(len(activity) - transaction.vault.setting("ingest.recent_work", project), 0)
+    if old := [f"- {line}" for line in activity[:excess]]:
+        text = remove_lines(text, RECENT_WORK, set(old))
+        path = f"AIOS/Archive/{project.scope}/work/{project.name}/{latest_day[:4]}.md"
+        transaction.write(path, append_lines(transaction.read(path) or f"# Earlier work on {project.name}\n\n", old))
+    transaction.write(project.note, text)
+    summary = f"{PROJECT_SUMMARY}; last work {latest_day}"
+    list_notes(transaction, project.scope, {project.note: summary}, replace=PROJECT_SUMMARY)
+
+
+def _new_lines(screen: Screen, listed: list[str], turns: list[Turn]) -> list[str]:
     # Compared without the hash, so that an amended or rebased commit is listed once.
-    known = {_without_sha(line) for line in Note(text).activity}
+    known = {_without_sha(line) for line in listed}
     new = []
     for line in _lines(turns):
         line = escape(screen.mask(line), links=False)
         if _without_sha(line) not in known:
             known.add(_without_sha(line))
             new.append(f"- {line}")
-    if not new:
-        return
-    text = add_lines(text, RECENT_WORK, new)
-    activity = sorted(Note(text).activity, key=lambda line: line[:10])
-    if old := [f"- {line}" for line in activity[: -transaction.vault.setting("ingest.recent_work", project) or None]]:
-        text = remove_lines(text, RECENT_WORK, set(old))
-        path = f"AIOS/Archive/{project.scope}/work/{project.name}/{activity[-1][:4]}.md"
-        transaction.write(path, append_lines(transaction.read(path) or f"# Earlier work on {project.name}\n\n", old))
-    transaction.write(project.note, text)
-    summary = f"{PROJECT_SUMMARY}; last work {activity[-1][:10]}"
-    list_notes(transaction, project.scope, {project.note: summary}, replace=PROJECT_SUMMARY)
+    return new
 
 
 def _lines(turns: list[Turn]) -> list[str]:

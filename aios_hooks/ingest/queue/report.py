@@ -47,7 +47,7 @@ class Report:
         return [f"{shorten(', '.join(keys), 100)}: {cause}" for cause, keys in struck.items()]
 
     def fail(self, vault: Vault, project: Project, cause: str) -> None:
-        """An engine's complaint may quote its input or its key, so it is screened."""
+        """Note why a project failed. An engine's complaint may quote its input or its key, so it is screened."""
         try:
             cause = Screen(vault, project.scope).mask(cause[:64_000])
         except AiosError:  # the wall itself is what is broken
@@ -56,13 +56,20 @@ class Report:
 
     def lines(self) -> list[str]:
         """What to tell the user, apart from the failures."""
-        lines = [line for x in self.ingested for line in (f"{x.project}: {x.summary()}", *(f"  {y}" for y in x.lines))]
+        lines = []
+        for ingested in self.ingested:
+            lines.append(f"{ingested.project}: {ingested.summary()}")
+            lines += [f"  {line}" for line in ingested.lines]
         if any(each.results["proposed"] for each in self.ingested):
             lines.append("Proposed facts are not loaded until you accept them with `aios review`.")
         if self.calls:
             tokens = self.input_tokens + self.output_tokens
-            used = [count(self.calls, "model call"), *([count(tokens, "token")] if tokens else [])]
-            lines.append(f"Used {', '.join(used)}{f', ${self.cost:.4f}' if self.cost else ''}.")
+            used = [count(self.calls, "model call")]
+            if tokens:
+                used.append(count(tokens, "token"))
+            if self.cost:
+                used.append(f"${self.cost:.4f}")
+            lines.append(f"Used {', '.join(used)}.")
         return [*lines, *self.notes] or ([EMPTY] if self.ok else [])
 
     def usage(self) -> dict[str, Any]:

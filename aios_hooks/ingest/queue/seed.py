@@ -17,7 +17,7 @@ _COMMITS = 50
 
 
 def seed(transaction: Transaction, project: Project) -> int:
-    """Returns the number of commits read."""
+    """Fill a new project's note from its latest commits, and return how many were read."""
     if not checkout_at(project.checkout):
         return 0
     options = ("-z", "--no-merges", f"-n{_COMMITS}", "--format=%at%x1f%h%x1f%s%x1f%b")
