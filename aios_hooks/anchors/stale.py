@@ -16,7 +16,7 @@ def note_checks(vault: Vault, project: Project, facts: "list[Fact]", checks: dic
     known = last_seen_stale(vault, project)
     stale = {fact_id: anchors for fact_id, anchors in known.items() if fact_id not in checks}
     for fact in facts:
-        if fact.status == "current" and checks.get(fact.id) in STALE:
+        if fact.is_current and checks.get(fact.id) in STALE:
             stale[fact.id] = fact.anchor_tokens
     if stale != known:
         _cache(vault, project).save(stale)

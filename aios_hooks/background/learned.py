@@ -40,8 +40,8 @@ def tell(vault: Vault, project: Project) -> str:
 
     new_ids = set(news["facts"])
     facts = [fact for fact in read_facts(vault, project, everything=True, problems=[]) if fact.id in new_ids]
-    learned = sorted((fact for fact in facts if fact.status == "current"), key=lambda fact: fact.source != "user")
-    held = sum(fact.status == "proposed" for fact in facts)
+    learned = sorted((fact for fact in facts if fact.is_current), key=lambda fact: fact.source != "user")
+    held = sum(fact.is_proposed for fact in facts)
     sentences = []
     if learned:
         from aios_hooks.redact.redactor import redact

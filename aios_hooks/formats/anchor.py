@@ -1,7 +1,8 @@
 """An anchor: the code that a fact speaks of, written as `path[:symbol]@commit[#fingerprint]`."""
 
+from aios_hooks.formats import percent
+
 _HEX = "0123456789abcdefABCDEF"
-_RESERVED = "% =<>@#"
 
 
 class Anchor:
@@ -23,7 +24,7 @@ class Anchor:
             return None
         if (fingerprint and not (fingerprint.isascii() and fingerprint.isalnum())) or token.split() != [token]:
             return None
-        return cls(_decode(path), _decode(symbol), commit, fingerprint)
+        return cls(percent.decode(path), percent.decode(symbol), commit, fingerprint)
 
     @property
     def label(self) -> str:
@@ -49,20 +50,4 @@ class Anchor:
 
 
 def _encode(text: str) -> str:
-    letters = (
-        letter
-        if letter.isprintable() and letter not in _RESERVED
-        else "".join(f"%{byte:02X}" for byte in letter.encode("utf-8", "surrogateescape"))
-        for letter in text
-    )
-    return "".join(letters).replace("--", "%2D%2D")
-
-
-def _decode(text: str) -> str:
-    if "%" not in text:
-        return text
-    first, *parts = text.encode("utf-8", "surrogateescape").split(b"%")
-    for part in parts:
-        is_escape = len(part) >= 2 and not part[:2].strip(_HEX.encode())
-        first += bytes([int(part[:2], 16)]) + part[2:] if is_escape else b"%" + part
-    return first.decode("utf-8", "surrogateescape")
+    return percent.encode(text, reserved=" =<>@#")

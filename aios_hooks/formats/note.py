@@ -1,10 +1,10 @@
 """Reading a note into facts, prose and sections, each with its place among the lines."""
 
-from aios_hooks.formats.fact import Fact, is_date, parse_fact
+from aios_hooks.formats.fact import PROPOSED, Fact, is_date, parse_fact
 from aios_hooks.formats.text import BOM, lines_of
 
 RECENT_WORK = "Recent work"
-PROPOSED = "Proposed"
+PROPOSED_HEADING = "Proposed"
 _KINDS = {
     "rule": "rule", "convention": "rule", "decision": "decision", "gotcha": "gotcha", "fact": "fact",
     "todo": "todo", "to do": "todo", "to-do": "todo", "backlog": "todo", "open thread": "todo",
@@ -79,8 +79,8 @@ class Note:
             self.activity.append(body)
             return
         fact = parse_fact(body, section.kind, self.path)
-        if title == "proposed" and fact.status == "current":
-            fact.status = "proposed"
+        if title == "proposed" and fact.is_current:
+            fact.status = PROPOSED
         if fact.text:
             fact.span = (start, end)
             self.facts.append(fact)

@@ -2,22 +2,22 @@
 
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.fact import HEADINGS, Fact
-from aios_hooks.formats.note import PROPOSED, RECENT_WORK, Note, Section, default_kind
+from aios_hooks.formats.note import PROPOSED_HEADING, RECENT_WORK, Note, Section, default_kind
 from aios_hooks.formats.text import BOM, append_lines, newline_of
 
 
 def add_fact(text: str, path: str, fact: Fact) -> str:
     """Put `fact` at the end of its kind's section. Notes other than a project's have no sections by kind."""
     note = Note(text, path)
-    if fact.status == "proposed":
-        edited = _add_to_section(note, note.section(PROPOSED), PROPOSED, [fact.bullet()])
+    if fact.is_proposed:
+        edited = _add_to_section(note, note.section(PROPOSED_HEADING), PROPOSED_HEADING, [fact.bullet()])
     elif path.startswith("AIOS/Projects/"):
         title = HEADINGS[fact.kind]
         named = (found for found in note.sections if found.title.lower().startswith(fact.kind) and found.level > 1)
         section = next((found for found in named if found.kind == fact.kind), None)
         edited = _add_to_section(note, section, title, [fact.bullet(fact.kind)])
     else:
-        held = note.section(PROPOSED)
+        held = note.section(PROPOSED_HEADING)
         earlier = [found for found in note.sections if not held or found.start < held.start]
         at = earlier[-1].end if earlier else held.start if held else len(note.lines)
         edited = _insert(note, at, [fact.bullet(earlier[-1].kind if earlier else default_kind(path))])
@@ -65,7 +65,7 @@ def _add_to_section(note: Note, section: Section | None, title: str, lines: list
     if section:
         return _insert(note, section.end, lines)
     # A new section goes above those that follow it in a project note's usual order.
-    order = [*HEADINGS.values(), PROPOSED, RECENT_WORK]
+    order = [*HEADINGS.values(), PROPOSED_HEADING, RECENT_WORK]
     later = order[order.index(title) + 1 :] if title in order else []
     starts = [found.start for name in later if (found := note.section(name)) and found.level > 1]
     at = min(starts, default=len(note.lines))

@@ -2,8 +2,10 @@
 
 from aios_hooks.errors import AiosError
 from aios_hooks.gateway.caller import Caller
-from aios_hooks.gateway.facts import change
+from aios_hooks.gateway.facts.append import append
+from aios_hooks.gateway.facts.correct import correct, correct_source
 from aios_hooks.gateway.facts.cues import offer_cues
+from aios_hooks.gateway.facts.forget import forget
 from aios_hooks.gateway.facts.quotes import recent_user_turns, said_in
 from aios_hooks.gateway.operations import Append, Correct, Create, Operation, Outcome, Provenance, validated
 from aios_hooks.gateway.store.transaction import Transaction, write
@@ -28,17 +30,17 @@ def submit(vault: Vault, caller: Caller, project: Project, operation: Operation,
 def submit_source_correction(vault: Vault, caller: Caller, project: Project, path: str, text: str) -> Outcome:
     provenance = provenance_of(vault, caller, project, validated(Append, {"text": text}), again=True)
     message = f"Correct a source in {project.scope}"
-    return write(vault, caller, message, lambda x: change.correct_source(x, path, text, provenance), undoable=True)
+    return write(vault, caller, message, lambda x: correct_source(x, path, text, provenance), undoable=True)
 
 
 def apply(transaction: Transaction, project: Project, operation: Operation, provenance: Provenance) -> Outcome:
     """For work that makes many operations one commit, such as an ingest."""
     if isinstance(operation, Append):
-        return _cued(transaction, change.append(transaction, project, operation, provenance), operation.cues)
+        return _cued(transaction, append(transaction, project, operation, provenance), operation.cues)
     if isinstance(operation, Correct):
-        return _cued(transaction, change.correct(transaction, project, operation, provenance), operation.cues)
+        return _cued(transaction, correct(transaction, project, operation, provenance), operation.cues)
     assert not isinstance(operation, Create)
-    return change.forget(transaction, project, operation, provenance)
+    return forget(transaction, project, operation, provenance)
 
 
 def _cued(transaction: Transaction, outcome: Outcome, cues: str) -> Outcome:
@@ -64,6 +66,6 @@ def provenance_of(
     if caller.person:
         return Provenance("user", "typed at a terminal", revive=revive)
     if isinstance(operation, Append | Correct) and said_in(recent_user_turns(vault, project), operation.text):
-        return Provenance("user", "the user's own words in an agent session", revive=revive)
+        return Provenance("user", "the user's own words in an agent session", by_model=caller.model, revive=revive)
     who = "an agent" if caller.model else "a script or an agent"
     return Provenance("agent", f"sent by {who}, with no quote", by_model=caller.model, revive=revive)

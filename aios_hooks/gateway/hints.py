@@ -58,5 +58,5 @@ def _subject(vault: Vault, project: Project) -> set[str]:
         note = parse_note(vault.read(project.note), project.note)
     except AiosError:
         return set()
-    current = [fact.text for fact in note.facts if fact.status == "current"]
+    current = [fact.text for fact in note.facts if fact.is_current]
     return _words(" ".join([*current, *(text for _, text in note.prose)]))

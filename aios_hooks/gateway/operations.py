@@ -36,7 +36,27 @@ class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class Append(Strict):
+Condition = Annotated[str, Field(max_length=500)]
+
+
+class Conditions(Strict):
+    """Where and when a fact applies, and what a rule forbids. Each may be left empty."""
+
+    under: Condition = ""
+    before: Condition = ""
+    forbid_command: Condition = ""
+    forbid_text: Condition = ""
+
+    @property
+    def has_check(self) -> bool:
+        return bool(self.forbid_command or self.forbid_text)
+
+    @property
+    def has_conditions(self) -> bool:
+        return bool(self.under or self.before or self.has_check)
+
+
+class Append(Conditions):
     """Add a fact."""
 
     op: Literal["append"] = "append"
@@ -47,7 +67,7 @@ class Append(Strict):
     cues: Cues = ""
 
 
-class Correct(Strict):
+class Correct(Conditions):
     """Supersede a fact."""
 
     op: Literal["correct"] = "correct"
@@ -95,6 +115,17 @@ class Provenance:
     revive: bool = False  # whether words that were corrected or forgotten may come back
     doubt: str = ""  # why it must wait for review, whatever its kind
     turn: str = ""  # where an ingest found it
+    quote: str = ""  # the user's verified words, when the text is a model's wording of them
+    origin: str = ""  # the file of a client's own memory that the fact follows
+
+    @property
+    def is_firmly_the_users(self) -> bool:
+        return self.source == "user" and not self.doubt
+
+    @property
+    def is_only_a_models(self) -> bool:
+        """Whether a model sent it with no word from the user behind it."""
+        return self.by_model and self.source != "user"
 
 
 @dataclass(frozen=True)

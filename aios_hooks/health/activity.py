@@ -32,7 +32,7 @@ def activity(vault: Vault, scope: str, days: int, problems: list[str]) -> dict[s
     first, mask = days_ago(days - 1), Screen(vault, scope).mask
     work = _without_retired(vault, scope, recent_work(vault, scope, max(days, _LOOK_BACK_DAYS), problems))
     facts = read_facts(vault, Project(scope), everything=True, problems=problems)
-    current = [fact for fact in facts if fact.status == "current"]
+    current = [fact for fact in facts if fact.is_current]
     priorities = layout.scope_note(scope, "priorities")
     written = reviews(vault, scope)
     recorded = [x for x in current if x.kind != "todo" and x.date >= first and x.path != priorities]
@@ -52,7 +52,7 @@ def activity(vault: Vault, scope: str, days: int, problems: list[str]) -> dict[s
         "repeated": repeats(work),
         "queued": sum(len(waiting(vault, project)) for project in vault.projects(scope)),
         "needs_ingest": any(waiting_for_user(vault, project) for project in vault.projects(scope)),
-        "proposed": sum(fact.status == "proposed" for fact in facts),
+        "proposed": sum(fact.is_proposed for fact in facts),
         "last_review": written[max(written)] if written else None,
     }
 

@@ -129,7 +129,7 @@ class ShellVault:
 
     def _facts(self, project: Project, relative: str, note: Note, spans: list[tuple[int, int]], to: str) -> None:
         for fact in note.facts:
-            wanted = fact.status == "current" and not fact.text.startswith("~~")
+            wanted = fact.is_current and not fact.text.startswith("~~")
             if wanted and any(start < fact.span[0] < end for start, end in spans):
                 with self._importer.item(f"{self._root / relative}, line {fact.span[0] + 1}"):
                     kind = "todo" if fact.text.startswith("OPEN") else fact.kind

@@ -30,6 +30,6 @@ def contradicted_facts(vault: Vault, scope: str) -> Iterator[Finding]:
 def _opposite_of(fact: Fact, statements: list[Statement]) -> Statement | None:
     """A rule for one folder may well differ from the repo's, so only those of the same folder are compared."""
     for statement in statements:
-        if folder_governed_by(statement.path) == fact.attrs.get("under", "") and contradicts(fact.text, statement.text):
+        if folder_governed_by(statement.path) == fact.under and contradicts(fact.text, statement.text):
             return statement
     return None

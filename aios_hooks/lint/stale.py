@@ -3,6 +3,7 @@
 import datetime
 import os
 
+from aios_hooks.formats.fact import SUPERSEDED
 from aios_hooks.formats.finding import Finding
 from aios_hooks.formats.text import lines_of, one_line, shorten
 from aios_hooks.gateway.notes.frontmatter import Header, field_line
@@ -26,7 +27,7 @@ def stale_note(vault: Vault, path: str, text: str, header: Header, retired: Reti
         return []
     if fact := retired.found_in(text):
         line = next((at for at, words in enumerate(lines_of(text), 1) if retired.found_in(words)), 1)
-        what = "corrected" if fact.status == "superseded" else "forgotten"
+        what = "corrected" if fact.status == SUPERSEDED else "forgotten"
         return [Finding("stale-note", path, line, f"It relies on a fact that was {what}: see `aios why {fact.id}`.")]
     updated = as_date(header.fields.get("updated")) or datetime.date.fromtimestamp(os.path.getmtime(vault.path(path)))
     if (datetime.date.today() - updated).days > _STALE_DAYS and path.split("/")[3:] != ["hot.md"]:

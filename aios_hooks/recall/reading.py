@@ -29,7 +29,7 @@ def note_text(vault: Vault, path: str) -> str:
     for fact in facts:
         start, end = fact.span
         lines[start:end] = [None] * (end - start)
-        if fact.status == "current":
+        if fact.is_current:
             lines[start] = fact_line(fact, checks.get(fact.id, "none"), disputed=fact.id in disputed)
     text = "\n".join(line for line in lines if line is not None).strip("\n")
     # They come first, so that no page of a long source is read without them having been seen.
@@ -43,7 +43,7 @@ def _drop_outdated_activity(vault: Vault, note: Note, lines: list[str | None]) -
     if not (section := note.section(RECENT_WORK)):
         return
     archive = Note(vault.read(layout.retired_note(note.path)))
-    retired = RetiredFacts(archive.facts, [fact for fact in note.facts if fact.status == "current"])
+    retired = RetiredFacts(archive.facts, [fact for fact in note.facts if fact.is_current])
     for at in range(section.start + 1, section.end):
         if retired.found_in(lines[at] or "", record=True):
             lines[at] = None

@@ -13,5 +13,5 @@ def without_cues(vault: Vault, place: Project) -> list[Fact]:
     facts = []
     for note, text in read_fact_notes(vault, place).items():
         cued = cues_of(vault, note)
-        facts += [x for x in redacted_note(text, note).facts if x.status == "current" and x.id not in cued]
+        facts += [x for x in redacted_note(text, note).facts if x.is_current and x.id not in cued]
     return facts

@@ -39,16 +39,16 @@ def explain(vault: Vault, project: Project, fact_id: str) -> dict[str, Any]:
 def to_review(vault: Vault, project: Project, problems: list[str]) -> list[dict[str, Any]]:
     """`review` is proposed, disputed or stale; `against` has the facts that accepting this one would supersede."""
     facts = [fact for fact in read_facts(vault, project, everything=True, problems=problems) if not fact.retired]
-    current = [fact for fact in facts if fact.status == "current"]
+    current = [fact for fact in facts if fact.is_current]
     checks = check_each(vault, project, facts)
     disputed = disputed_ids(facts)
-    waiting = [x for x in facts if x.status == "proposed" or x.id in disputed or checks.get(x.id) in STALE]
+    waiting = [x for x in facts if x.is_proposed or x.id in disputed or checks.get(x.id) in STALE]
     events = events_of(vault, project.scope, {fact.id for fact in waiting})
     records = []
     for fact in waiting:
-        corrects = fact.attrs.get("replaces", "")
-        against = [x for x in current if corrects and x is not fact and corrects in (x.id, x.attrs.get("replaces"))]
-        if fact.status == "proposed":
+        corrects = fact.replaces
+        against = [x for x in current if corrects and x is not fact and corrects in (x.id, x.replaces)]
+        if fact.is_proposed:
             review, reason = "proposed", _detail(events[fact.id], "hold") or "it was proposed"
         elif fact.id in disputed:
             review, reason = "disputed", f"another correction of {corrects} disagrees"
@@ -71,8 +71,8 @@ def _detail(events: list[dict[str, str]], *actions: str) -> str:
 
 
 def _chain(fact: Fact, facts: dict[str, Fact]) -> list[Fact]:
-    links = {(x.attrs["replaces"], x.id) for x in facts.values() if x.attrs.get("replaces") in facts}
-    links |= {(x.id, x.attrs["by"]) for x in facts.values() if x.attrs.get("by") in facts}
+    links = {(x.replaces, x.id) for x in facts.values() if x.replaces in facts}
+    links |= {(x.id, x.successor) for x in facts.values() if x.successor in facts}
     places, frontier = {fact.id: 0}, [fact.id]
     while frontier:
         at = frontier.pop()

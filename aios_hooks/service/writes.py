@@ -5,8 +5,8 @@ from aios_hooks.formats.fact import Fact
 from aios_hooks.gateway.access import Access, RefusalError
 from aios_hooks.gateway.apply import apply, provenance_of, refuse_retired
 from aios_hooks.gateway.caller import Caller
-from aios_hooks.gateway.facts.change import admitted
 from aios_hooks.gateway.facts.known import facts_of, is_the_users
+from aios_hooks.gateway.facts.statement import admitted
 from aios_hooks.gateway.operations import Append, Correct, Create, Forget, Operation, Outcome, Provenance
 from aios_hooks.gateway.store.transaction import Transaction, write
 from aios_hooks.policy.grants import notes_folder
@@ -100,7 +100,7 @@ def _granted_fact(transaction: Transaction, access: Access, place: Project, want
 
 def _needs_review(caller: Caller, fact: Fact) -> bool:
     """A model's correction of such a fact waits for review, and forgetting it must not be a way around that."""
-    return fact.status == "current" and is_the_users(fact) and caller.model and not caller.local
+    return fact.is_current and is_the_users(fact) and caller.model and not caller.local
 
 
 def _refuse_symlinks(transaction: Transaction, *paths: str) -> None:

@@ -14,7 +14,7 @@ def corrections_of(vault: Vault, path: str) -> list[Fact]:
     if area != "Sources":
         return []
     note = layout.scope_note(scope, "corrections")
-    return [x for x in parse_note(vault.read(note), note).facts if x.status == "current" and links_to(x.text, path)]
+    return [x for x in parse_note(vault.read(note), note).facts if x.is_current and links_to(x.text, path)]
 
 
 def links_to(text: str, path: str) -> bool:

@@ -1,7 +1,7 @@
 """Reading the facts that apply to a project."""
 
 from aios_hooks.errors import AiosError
-from aios_hooks.formats.fact import Fact
+from aios_hooks.formats.fact import RETRACTED, Fact
 from aios_hooks.formats.note import Note
 from aios_hooks.vault import layout
 from aios_hooks.vault.fact_texts import fact_notes
@@ -12,10 +12,10 @@ from aios_hooks.vault.vault import Vault
 def parse_note(text: str, path: str) -> Note:
     """A note in which a fact is superseded wherever its correction stands beside it, as after a merge by hand."""
     note = Note(text, path)
-    replaced = {fact.attrs.get("replaces"): fact.id for fact in note.facts if fact.attrs and fact.status == "current"}
+    replaced = {fact.replaces: fact.id for fact in note.facts if fact.attrs and fact.is_current}
     for fact in note.facts:
         if fact.id in replaced and not fact.retired:
-            fact.status, fact.attrs["by"] = "superseded", replaced[fact.id]
+            fact.status, fact.successor = "superseded", replaced[fact.id]
     return note
 
 
@@ -24,7 +24,7 @@ def parse_archive(text: str, path: str) -> list[Fact]:
     facts = parse_note(text, path).facts
     for fact in facts:
         if not fact.retired:
-            fact.status = "retracted"
+            fact.status = RETRACTED
     return facts
 
 
@@ -42,13 +42,13 @@ def read_facts(
                 if problems is None:
                     raise
                 problems.append(str(error))
-    return facts if everything else [fact for fact in facts if fact.status == "current"]
+    return facts if everything else [fact for fact in facts if fact.is_current]
 
 
 def disputed_ids(facts: list[Fact]) -> set[str]:
     """Current facts that correct the same fact in different ways, as two machines may."""
     rivals: dict[str, set[str]] = {}
     for fact in facts:
-        if fact.status == "current" and "replaces" in fact.attrs:
-            rivals.setdefault(fact.attrs["replaces"], set()).add(fact.id)
+        if fact.is_current and fact.replaces:
+            rivals.setdefault(fact.replaces, set()).add(fact.id)
     return {fact_id for ids in rivals.values() if len(ids) > 1 for fact_id in ids}

@@ -91,7 +91,7 @@ class RetiredFacts:
         for claim in near:
             claimed = _content_terms(claim.text)
             # What its correction also says is still true, so that alone is no repeat.
-            outdated = claimed - _content_terms(self._current_texts.get(claim.fact.attrs.get("by", ""), ""))
+            outdated = claimed - _content_terms(self._current_texts.get(claim.fact.successor, ""))
             if len(claimed) >= _FEWEST_WORDS and _mostly_in(claimed, terms) and _mostly_in(outdated, terms):
                 return claim.fact
         return None
@@ -140,7 +140,7 @@ def latest_retired_facts(vault: Vault, project: Project) -> RetiredFacts:
     notes = read_fact_notes(vault, project) if retired else {}
     lines = [line for text in notes.values() for line in lines_with(text, " replaces=")]
     corrections = [parse_fact(line.lstrip("-*+ \t"), "fact", "") for line in lines]
-    return RetiredFacts(retired, [fact for fact in corrections if fact.status == "current"])
+    return RetiredFacts(retired, [fact for fact in corrections if fact.is_current])
 
 
 def _wordings(fact: Fact) -> list[str]:

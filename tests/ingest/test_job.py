@@ -173,7 +173,7 @@ def test_a_year_of_work_leaves_a_short_note_and_a_searchable_archive(bench):
     assert {"releases are signed.", "Vendor v10 throttles exports."} <= set(bench.texts())
     assert any("part360" in hit["text"] for hit in bench.repo.json("search", "part360"))
     assert any("Vendor v360" in hit["text"] for hit in bench.repo.json("search", "v360 throttles"))
-    gone = next(fact for fact in bench.facts("retracted") if "v360" in fact.text)
+    gone = next(fact for fact in bench.facts("aged") if "v360" in fact.text)
     assert "to keep the note short" in bench.repo.aios("why", gone.id).stdout
     bench.repo.aios("forget", gone.id)
     assert not any(hit.get("id") == gone.id for hit in bench.repo.json("search", "v360 throttles"))

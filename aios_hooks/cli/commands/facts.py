@@ -33,6 +33,23 @@ Cues = Annotated[
         show_default=False,
     ),
 ]
+Under = Annotated[str, typer.Option(metavar="FOLDER", help="The one folder that it holds for.", show_default=False)]
+Before = Annotated[
+    str, typer.Option(metavar="COMMAND", help="Give it to an agent that is about to run this.", show_default=False)
+]
+ForbidCommand = Annotated[
+    str, typer.Option(metavar="PATTERN", help="Stop a shell command that breaks this rule.", show_default=False)
+]
+ForbidText = Annotated[
+    str, typer.Option(metavar="REGEX", help="Stop an edit that adds text which breaks this rule.", show_default=False)
+]
+_LABELS = {
+    "under": "under",
+    "before": "before",
+    "forbid_command": "forbids the command",
+    "forbid_text": "forbids the text",
+    "quote": "from the words:",
+}
 _SAID = {
     "added": "Recorded {id} in {path}.",
     "unchanged": "Nothing to change: see {id} in {path}.",
@@ -52,6 +69,10 @@ def log(
     kind: Annotated[str, typer.Option(metavar="KIND", help="rule, decision, gotcha, fact or todo.")] = "fact",
     anchor: Anchors = None,
     cues: Cues = "",
+    under: Under = "",
+    before: Before = "",
+    forbid_command: ForbidCommand = "",
+    forbid_text: ForbidText = "",
     to: Annotated[
         str,
         typer.Option(
@@ -74,7 +95,8 @@ def log(
 
     vault, place = routed(scope, project)
     fields = {"text": text_from(text), "kind": kind.lower(), "to": to.lower(), "anchors": _from_root(place, anchor)}
-    operation = validated(Append, {**fields, "cues": cues})
+    conditions = _conditions(place, under, before, forbid_command, forbid_text)
+    operation = validated(Append, {**fields, **conditions, "cues": cues})
     if operation.to == "project":
         require_project(place)
     _report(outcome := submit(vault, command_line(), place, operation, again=again), as_json)
@@ -87,6 +109,10 @@ def correct(
     text: Text,
     anchor: Anchors = None,
     cues: Cues = "",
+    under: Under = "",
+    before: Before = "",
+    forbid_command: ForbidCommand = "",
+    forbid_text: ForbidText = "",
     scope: ScopeOption = "",
     project: ProjectOption = "",
     as_json: JsonOption = False,
@@ -100,8 +126,8 @@ def correct(
 
     vault = open_vault()
     if "/" in fact_id or fact_id.lower().endswith(".md"):
-        if anchor:
-            raise UsageError("A correction to a source cannot be anchored to code.")
+        if anchor or under or before or forbid_command or forbid_text:
+            raise UsageError("A correction to a source cannot be tied to code or to a command.")
         if cues:
             raise UsageError("A correction to a source takes no --cues. Set them afterwards, with `aios cues`.")
         place, path = _source_at(vault, fact_id, scope, project)
@@ -109,7 +135,7 @@ def correct(
         return
     place = route_fact(vault, os.getcwd(), fact_id, scope, project)
     fields = {"id": fact_id, "text": text_from(text), "anchors": _from_root(place, anchor), "cues": cues}
-    operation = validated(Correct, fields)
+    operation = validated(Correct, {**fields, **_conditions(place, under, before, forbid_command, forbid_text)})
     _report(outcome := submit(vault, command_line(), place, operation), as_json)
     _tell_of_cues(vault, outcome, cues)
     _tell_of_redaction(operation.text)
@@ -194,6 +220,11 @@ def _write_profile(vault: Vault, scope: str, name: str, text: str, *, replace: b
     write(vault, command_line(), message, lambda x: write_profile(x, scope, name, text, replace=replace), undoable=True)
 
 
+def _conditions(place: Project, under: str, before: str, forbid_command: str, forbid_text: str) -> dict[str, str]:
+    folder = _from_root(place, [under])[0] if under else ""
+    return {"under": folder, "before": before.strip(), "forbid_command": forbid_command, "forbid_text": forbid_text}
+
+
 def _from_root(place: Project, specs: list[str] | None) -> list[str]:
     """A path is taken from the working directory if it is there, as any shell command would; else from the root."""
     inside = place.checkout and f"{os.path.realpath('.')}/".startswith(f"{place.checkout}/")
@@ -240,6 +271,7 @@ def _tell_of_redaction(text: str) -> None:
 
 def _fact_line(record: dict[str, Any]) -> str:
     remarks = [record["source"], record["date"], "" if record["status"] == "current" else record["status"]]
+    remarks += [f"{label} {one_line(record[key])}" for key, label in _LABELS.items() if key in record]
     if record["check"] != "none":
         remarks.append(f"{' '.join(record['anchors'])}: {record['check']}")
     return f"{record['id']}  {record['kind']:<8}  {one_line(record['text'])}  ({', '.join(filter(None, remarks))})"

@@ -1,1 +1,7 @@
-"""The life of a fact: added, confirmed, held for review, superseded or retracted."""
+"""The life of a fact.
+
+    append ─┬─▶ current ──▶ superseded (by a correction), retracted (forgotten) or aged (to keep its note short)
+            └─▶ proposed ──▶ current (accepted) or retracted (rejected)
+
+`append.py`, `correct.py` and `forget.py` decide what a request leads to, and `states.py` makes each move.
+"""

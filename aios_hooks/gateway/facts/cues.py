@@ -48,7 +48,7 @@ def lacking_cues(transaction: Transaction, facts: list[Fact]) -> set[Fact]:
     for note in {fact.path for fact in facts}:
         with suppress(AiosError):
             stored[note] = stored_cues(transaction, note)
-    return {x for x in facts if x.status == "current" and x.path in stored and x.id not in stored[x.path]}
+    return {x for x in facts if x.is_current and x.path in stored and x.id not in stored[x.path]}
 
 
 def stored_cues(transaction: Transaction, note: str) -> dict[str, str]:

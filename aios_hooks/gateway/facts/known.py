@@ -8,7 +8,7 @@ from aios_hooks.formats.text import one_line
 from aios_hooks.gateway.store.transaction import Transaction
 from aios_hooks.vault import layout
 from aios_hooks.vault.fact_texts import fact_notes
-from aios_hooks.vault.facts import parse_archive, parse_note
+from aios_hooks.vault.facts import disputed_ids, parse_archive, parse_note
 from aios_hooks.vault.layout import Project
 
 
@@ -38,4 +38,12 @@ def find_fact(transaction: Transaction, project: Project, wanted: str) -> Fact:
 def is_the_users(fact: Fact) -> bool:
     """Said or approved by the user, or obeyed as if it were: a model cannot change it by itself."""
     obeyed = fact.kind == "rule" or fact.path.endswith("/preferences.md")
-    return fact.source == "user" or "reviewed" in fact.attrs or obeyed
+    return fact.source == "user" or bool(fact.reviewed_on) or obeyed
+
+
+def rivals_of(fact: Fact, facts: list[Fact]) -> list[Fact]:
+    """The other sides of the dispute that `fact` is in: other corrections of the fact that it corrects."""
+    disputed = disputed_ids(facts)
+    if fact.id not in disputed:
+        return []
+    return [each for each in facts if each.id in disputed - {fact.id} and each.replaces == fact.replaces]

@@ -6,9 +6,9 @@ from aios_hooks.errors import AiosError, UsageError
 from aios_hooks.formats.anchor import Anchor
 from aios_hooks.formats.clock import today
 from aios_hooks.formats.fact import Fact
-from aios_hooks.formats.splice import replace_fact
-from aios_hooks.gateway.facts import change
-from aios_hooks.gateway.facts.known import facts_of, find_fact
+from aios_hooks.gateway.facts import states
+from aios_hooks.gateway.facts.forget import forget
+from aios_hooks.gateway.facts.known import facts_of, find_fact, rivals_of
 from aios_hooks.gateway.operations import Forget, Provenance
 from aios_hooks.gateway.store.transaction import Transaction
 from aios_hooks.vault.layout import Project
@@ -17,31 +17,30 @@ from aios_hooks.vault.layout import Project
 def accept(transaction: Transaction, project: Project, fact_id: str) -> str:
     """Make a proposed fact current, or settle a dispute in this fact's favour. Returns what was done."""
     fact = _standing(transaction, project, fact_id)
-    fact.attrs["reviewed"] = today()
-    if fact.status == "proposed":
-        change.accept(transaction, fact)
+    fact.reviewed_on = today()
+    if fact.is_proposed:
+        states.accept(transaction, fact)
         return f"Accepted {fact.id}."
-    others = [x for x in facts_of(transaction, fact.path) if x.id != fact.id and x.status == "current"]
-    rivals = [x for x in others if "replaces" in x.attrs and x.attrs["replaces"] == fact.attrs.get("replaces")]
+    rivals = rivals_of(fact, facts_of(transaction, fact.path))
     if not rivals:
         return f"{fact.id} is current already. If it is stale and still holds, use --confirm."
     for rival in rivals:
-        change.retire(transaction, rival, fact.id)
+        states.retire(transaction, rival, fact)
         transaction.log(project.scope, "supersede", rival.id, f"by {fact.id}, in review")
-    _rewrite(transaction, fact)
+    states.rewrite(transaction, fact)
     transaction.log(project.scope, "accept", fact.id)
     return f"Kept {fact.id}, in place of {', '.join(rival.id for rival in rivals)}."
 
 
 def reject(transaction: Transaction, project: Project, fact_id: str) -> str:
-    change.forget(transaction, project, Forget(id=fact_id), Provenance(evidence="rejected in review"))
+    forget(transaction, project, Forget(id=fact_id), Provenance(evidence="rejected in review"))
     return f"Rejected {fact_id}."
 
 
 def confirm(transaction: Transaction, project: Project, fact_id: str) -> str:
     """The fact still holds: pin its anchors to today's code, following those that moved and dropping those now gone."""
     fact = _standing(transaction, project, fact_id)
-    if fact.status == "proposed":
+    if fact.is_proposed:
         raise AiosError(f"Fact {fact.id} is only proposed. Use --accept or --reject.")
     if not fact.anchors:
         return f"{fact.id} has no anchor, so there is nothing to confirm."
@@ -65,7 +64,7 @@ def confirm(transaction: Transaction, project: Project, fact_id: str) -> str:
             dropped.append(anchor.label)
     if kept != fact.anchors:
         fact.anchor_tokens = [str(anchor) for anchor in kept]
-        _rewrite(transaction, fact)
+        states.rewrite(transaction, fact)
         transaction.log(project.scope, "confirm", fact.id)
     return f"Confirmed {fact.id}." + (f" Dropped its anchor to {', '.join(dropped)}, which is gone." if dropped else "")
 
@@ -75,7 +74,3 @@ def _standing(transaction: Transaction, project: Project, fact_id: str) -> Fact:
     if fact.retired:
         raise AiosError(f"Fact {fact.id} is already {fact.status}: see `aios why {fact.id}`.")
     return fact
-
-
-def _rewrite(transaction: Transaction, fact: Fact) -> None:
-    transaction.write(fact.path, replace_fact(transaction.read(fact.path), fact.path, fact.id, fact))

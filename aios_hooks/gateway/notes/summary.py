@@ -19,7 +19,7 @@ def summary_of(text: str) -> str:
     if not given:
         note = Note(text[:8000])
         prose = [words for _, words in note.prose if not words.startswith(("```", "~~~", "|", "<", "![", "%%", "---"))]
-        given = next(iter(prose + [fact.text for fact in note.facts if fact.status == "current"]), "").lstrip("> ")
+        given = next(iter(prose + [fact.text for fact in note.facts if fact.is_current]), "").lstrip("> ")
         given = _first_sentence(given)
     return one_line(_LINK.sub(r"\1", _WIKILINK.sub(lambda match: match[1].rpartition("/")[2], given[:2000])))
 

@@ -55,7 +55,7 @@ def _proposals(view: Transaction, brief: Brief, step: Step) -> list[Proposal]:
         raise PlanError(["id: no current or proposed fact has it"])
     if step.op == "forget":
         return [_forget(view, brief, step, old)]
-    if old.status == "proposed":
+    if old.is_proposed:
         return _amend(view, brief, step, old)
     return [_correct(view, brief, step, old)]
 
@@ -78,7 +78,7 @@ def _correct(view: Transaction, brief: Brief, step: Step, old: Fact) -> Proposal
 
 def _amend(view: Transaction, brief: Brief, step: Step, proposed: Fact) -> list[Proposal]:
     """Put a new wording, or better evidence, in the place of a proposal. If it is in doubt too, the proposal stays."""
-    corrected = (fact for fact in brief.known.facts if fact.id == proposed.attrs.get("replaces"))
+    corrected = (fact for fact in brief.known.facts if fact.id == proposed.replaces)
     if old := next(corrected, None):  # the proposal is itself a correction
         operation, provenance = _correct(view, brief, step, old)
     else:
@@ -94,7 +94,7 @@ def _amend(view: Transaction, brief: Brief, step: Step, proposed: Fact) -> list[
 
 
 def _forget(view: Transaction, brief: Brief, step: Step, old: Fact) -> Proposal:
-    is_a_models_proposal = old.status == "proposed" and "turn" in old.attrs
+    is_a_models_proposal = old.is_proposed and old.turn
     if is_the_users(old) and not is_a_models_proposal:
         raise PlanError(["op: only the user can forget this fact. Correct it, or leave it"])
     evidence = _required_evidence(brief, step)
@@ -170,6 +170,6 @@ def _is_known_already(view: Transaction, brief: Brief, text: str, provenance: Pr
         return True
     if not brief.batch.again:
         return False
-    from_same_turn = [fact for fact in brief.known.facts if fact.attrs.get("turn") == provenance.turn]
+    from_same_turn = [fact for fact in brief.known.facts if fact.turn == provenance.turn]
     reworded = any(wording(fact.text).overlap(wording(text)) >= _RELATED for fact in from_same_turn)
     return reworded or bool(resembled(text, brief.known.facts, overlap))

@@ -43,10 +43,10 @@ def what_is_known(draft: Draft, project: Project, spoken: Iterable[str], room: i
     picker = _Picker(view.screen(project.scope), spoken)
     visible = picker.nearest_first(_not_private(view, facts))
 
-    wrong = [fact for fact in visible if fact.retired and "aged" not in fact.attrs and picker.nearness(fact) >= 0.5]
+    wrong = [fact for fact in visible if fact.is_wrong and picker.nearness(fact) >= 0.5]
     retired_lines = _within(map(picker.bullet, wrong), room // 8)
 
-    proposed = [fact for fact in visible if fact.status == "proposed"]
+    proposed = [fact for fact in visible if fact.is_proposed]
     reasons = _reasons_for_holding(draft, project, proposed)
     proposed_lines = _within((picker.bullet(fact, reasons[fact.id]) for fact in proposed), room // 6)
 
@@ -54,7 +54,7 @@ def what_is_known(draft: Draft, project: Project, spoken: Iterable[str], room: i
     instruction_lines = _within(said, min(room // 4, _INSTRUCTIONS_ROOM))
 
     room -= size_of(retired_lines + proposed_lines + instruction_lines)
-    current = [fact for fact in visible if fact.status == "current"]
+    current = [fact for fact in visible if fact.is_current]
     lacking = lacking_cues(view, current)
     marks = dict.fromkeys([fact for fact in current if fact in lacking][:_MAX_UNCUED], "no cues")
     bullets = (picker.bullet(fact, marks.get(fact, "")) for fact in current[:1000])

@@ -2,7 +2,7 @@
 
 from aios_hooks.capture.receipts import receipts_by_id
 from aios_hooks.formats.clock import days_since, today
-from aios_hooks.formats.fact import Fact
+from aios_hooks.formats.fact import AGED, Fact
 from aios_hooks.formats.splice import add_retired, replace_fact
 from aios_hooks.gateway.facts.cues import drop_cues
 from aios_hooks.gateway.facts.known import facts_of, is_the_users
@@ -19,23 +19,24 @@ _AGES_FASTER = {"gotcha": 0.5, "git": 2.0}
 def age_out(transaction: Transaction, project: Project) -> int:
     """Returns how many facts went. What the user said or accepted, and what anyone logged on purpose, never goes."""
     standing = [fact for fact in facts_of(transaction, project.note) if not fact.retired]
-    own = [fact for fact in standing if fact.source == "git" or (fact.source == "agent" and "turn" in fact.attrs)]
-    current = [fact for fact in own if fact.status == "current" and not is_the_users(fact)]
+    own = [fact for fact in standing if fact.source == "git" or (fact.source == "agent" and fact.turn)]
+    current = [fact for fact in own if fact.is_current and not is_the_users(fact)]
     limit = transaction.vault.setting("ingest.max_facts", project)
     if not limit:
         return 0
     old = [fact for fact in current if days_since(fact.date) > _SAFE_DAYS]
     going = _least_used(transaction.vault, project, old, len(current) - limit)
     # Counted as well as dated: a backlog's proposals are old when they are made, and must be seen.
-    unanswered = sorted((fact for fact in own if fact.status == "proposed"), key=lambda fact: fact.date)
+    unanswered = sorted((fact for fact in own if fact.is_proposed), key=lambda fact: fact.date)
     going += [fact for fact in unanswered[: -(limit // 4) - 1] if days_since(fact.date) > _PROPOSAL_DAYS]
     if not going:
         return 0
     text, archive = transaction.read(project.note), retired_note(project.note)
     for fact in going:
         text = replace_fact(text, project.note, fact.id, None)
-        fact.attrs.update(aged=fact.status, retired=today())
-        fact.status = "retracted"
+        fact.aged_from = fact.status
+        fact.retired_on = today()
+        fact.status = AGED
         transaction.log(project.scope, "archive", fact.id, "to keep the note short, not because it was wrong")
     transaction.write(project.note, text)
     transaction.write(archive, add_retired(transaction.read(archive), going))

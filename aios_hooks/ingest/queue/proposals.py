@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from aios_hooks.errors import AiosError, UsageError
 from aios_hooks.formats.text import count, one_line
 from aios_hooks.gateway.apply import apply
-from aios_hooks.gateway.facts.change import admitted
 from aios_hooks.gateway.facts.cues import offer_cues
 from aios_hooks.gateway.facts.known import find_fact
+from aios_hooks.gateway.facts.statement import admitted
 from aios_hooks.gateway.operations import Append, Correct, Cue, Forget, Outcome, Provenance
 from aios_hooks.gateway.store.transaction import Transaction
 from aios_hooks.vault.layout import Project

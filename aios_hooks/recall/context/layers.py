@@ -100,7 +100,7 @@ class LayerReader:
     def _current_state(self) -> list[Item]:
         note = self._note(layout.hot_note(self._project.scope))
         paragraphs = [text for _, text in note.prose]
-        bullets = [fact.text for fact in note.facts if fact.status == "current"]
+        bullets = [fact.text for fact in note.facts if fact.is_current]
         return _plain_items("Current state", self._standing(paragraphs + bullets))
 
     def _project_facts(self) -> list[Item]:
@@ -154,7 +154,7 @@ class LayerReader:
 
 
 def _current_facts(note: Note) -> list[Fact]:
-    return by_importance([fact for fact in note.facts if fact.status == "current"])
+    return by_importance([fact for fact in note.facts if fact.is_current])
 
 
 def _plain_items(heading: str, texts: list[str]) -> list[Item]:

@@ -44,7 +44,7 @@ def _to_review(note: str, stale: dict[str, list[str]]) -> int:
     from aios_hooks.vault.facts import disputed_ids
 
     facts = [parse_fact(line.lstrip("-*+ \t"), "fact", "") for line in lines]
-    waiting = {x.id for x in facts if x.status == "proposed" or (not x.retired and stale.get(x.id) == x.anchor_tokens)}
+    waiting = {x.id for x in facts if x.is_proposed or (not x.retired and stale.get(x.id) == x.anchor_tokens)}
     return len(waiting | disputed_ids(facts))
 
 

@@ -21,10 +21,10 @@ def build_parts(vault: Vault, project: Project) -> "dict[str, dict[str, Any]]":
     """Every part of the index, by name. It is made of redacted notes, so it holds no secret."""
     reader = CleanReader(vault)
     notes = [reader.note(text, path) for path, text in read_fact_notes(vault, project).items()]
-    facts = by_importance([fact for note in notes for fact in note.facts if fact.status == "current"])
+    facts = by_importance([fact for note in notes for fact in note.facts if fact.is_current])
     return {
         "paths": _paths([fact for fact in facts if fact.path == project.note]),
-        "before": {"patterns": [(fact.attrs["before"], fact.id) for fact in facts if "before" in fact.attrs]},
+        "before": {"patterns": [(fact.before, fact.id) for fact in facts if fact.before]},
         "words": {
             "lines": "".join(f"{fact.id}\t{one_line(fact.text).lower()}\n" for fact in facts),
             "preceding": _preceding(facts),
@@ -43,7 +43,7 @@ def _paths(facts: list[Fact]) -> dict[str, _Ids]:
     named: _Ids = {}
     for fact in facts:
         anchored = [anchor.path.rstrip("/") for anchor in fact.anchors]
-        for path in filter(None, {*anchored, fact.attrs.get("under", "").strip("/")}):
+        for path in filter(None, {*anchored, fact.under.strip("/")}):
             tied.setdefault(path, []).append(fact.id)
         for name in paths_in(fact.text):
             # An anchor says which `index.ts` is meant, so the name must not bring the fact to the others.

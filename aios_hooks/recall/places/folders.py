@@ -20,7 +20,7 @@ def in_checkout(project: "Project", path: str) -> str:
 
 def holds_at(fact: "Fact", paths: list[str], words: str = "") -> bool:
     """Whether the fact holds for work on these paths of the checkout, or for `words` that name its folder."""
-    folder = fact.attrs.get("under", "").strip("/")
+    folder = fact.under.strip("/")
     if not folder or any(f"{path}/".startswith(f"{folder}/") for path in paths):
         return True
     name = folder.rpartition("/")[2].lower()

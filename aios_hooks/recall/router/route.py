@@ -102,7 +102,7 @@ def _says_how(fact: "Fact") -> bool:
     """Whether even a routine order must heed this fact: a preference, a correction, a rule or a gotcha."""
     return (
         fact.kind in ("rule", "gotcha")
-        or "replaces" in fact.attrs
+        or bool(fact.replaces)
         or fact.path.endswith(("/preferences.md", "/style.md", "/corrections.md"))
     )
 

@@ -99,7 +99,7 @@ def _read(path: str, entries: list[str], places: set[int], ids: set[str]) -> lis
     disputed = disputed_ids(note.facts)
     candidates = []
     for fact in note.facts:
-        if fact.status == "current":
+        if fact.is_current:
             candidates.append(Candidate(fact, entry_of_line[fact.span[0]], disputed=fact.id in disputed))
     paragraphs = [text for heading, text in note.prose if heading.casefold() != "proposed"]
     for at in places - {entry_of_line[fact.span[0]] for fact in note.facts}:

@@ -212,8 +212,10 @@ def _replace_parts(database: sqlite3.Connection, path: str, text: str) -> None:
     for place, part in enumerate(parts_of(text, path)):
         status, shown, record = "current", "\n".join(part.blocks), ""
         if fact := part.fact:
-            fields = [fact.id, fact.kind, fact.source, fact.date, fact.anchor_tokens, fact.attrs.get("by", "")]
-            status, record = fact.status, fastjson.dumps(fields)
+            fields = [fact.id, fact.kind, fact.source, fact.date, fact.anchor_tokens, fact.successor, fact.status]
+            record = fastjson.dumps(fields)
+            if not (fact.is_aged and fact.aged_from == "current"):  # that one was not wrong, and is still found
+                status = fact.status
         if row := fact_rows.pop((status, shown, record), 0):
             database.execute("UPDATE parts SET place = ? WHERE id = ?", (place, row))
             del old[row]

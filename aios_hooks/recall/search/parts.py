@@ -1,6 +1,6 @@
 """A note as the parts that the index holds: each fact alone, and other text in stretches of a few pages."""
 
-from aios_hooks.formats.fact import Fact, parse_fact
+from aios_hooks.formats.fact import RETRACTED, Fact, parse_fact
 from aios_hooks.formats.markup import unescape
 from aios_hooks.formats.note import header_end
 from aios_hooks.formats.text import BOM, lines_of, one_line
@@ -43,10 +43,8 @@ def parts_of(text: str, path: str) -> list[Part]:
     else:
         facts, parts = _plain_parts(redact(text), path, name)
     for fact in facts:
-        if fact.attrs.get("aged") == "current":
-            fact.status = "current"  # it left its note for want of room, and was not wrong
-        elif path.startswith("AIOS/Archive/") and _holds_facts(path) and not fact.retired:
-            fact.status = "retracted"  # moved there by hand
+        if path.startswith("AIOS/Archive/") and _holds_facts(path) and not fact.retired:
+            fact.status = RETRACTED  # moved there by hand
         label = " ".join([name, fact.id, fact.date, *(anchor.label for anchor in fact.anchors)])
         parts.append(Part(label, [one_line(fact.text)], _first_day(fact.date), fact))
     return parts

@@ -86,8 +86,7 @@ def _corrections(
 
 def _echoes(database: sqlite3.Connection, hits: list[Hit]) -> "RetiredFacts | None":
     rows = database.execute(
-        "SELECT terms, fact, text, path, status FROM parts CROSS JOIN words ON words.rowid = id "
-        "WHERE status != 'current'"
+        "SELECT terms, fact, text, path FROM parts CROSS JOIN words ON words.rowid = id WHERE status != 'current'"
     )
     held = set("".join(line for hit in hits if not hit.fact for line in hit.terms).split())
     # Most have too little in common with any hit to be worth a closer look.
@@ -99,9 +98,9 @@ def _echoes(database: sqlite3.Connection, hits: list[Hit]) -> "RetiredFacts | No
     from aios_hooks.words.terms import terms_of
 
     replacements = []
-    for fact_id in filter(None, (fact.attrs.get("by") for fact in retired)):
+    for fact_id in filter(None, (fact.successor for fact in retired)):
         found = database.execute(
-            "SELECT fact, text, path, status FROM parts JOIN words ON words.rowid = id "
+            "SELECT fact, text, path FROM parts JOIN words ON words.rowid = id "
             "WHERE words.label MATCH ? AND fact != '' AND status = 'current'",
             (f'"{terms_of(fact_id)}"',),
         )

@@ -31,7 +31,7 @@ class Hit:
         self.label = f" {label} "
         self.blocks = text.split("\n")
         self.terms = [f" {line} " for line in terms.split("\n")]
-        self.fact = stored_fact(record, text, path, status) if record else None
+        self.fact = stored_fact(record, text, path) if record else None
         self.score = 0.0
         self.window = range(0)
 
@@ -40,10 +40,12 @@ class Hit:
         return "\n".join(self.blocks[at] for at in self.window)
 
 
-def stored_fact(record: str, text: str, path: str, status: str) -> Fact:
-    fact_id, kind, source, date, anchors, successor = fastjson.loads(record)
+def stored_fact(record: str, text: str, path: str) -> Fact:
+    fact_id, kind, source, date, anchors, successor, status = fastjson.loads(record)
     fact = Fact(fact_id, text, kind, source, date, path)
-    fact.status, fact.anchor_tokens, fact.attrs = status, anchors, {"by": successor} if successor else {}
+    fact.status = status
+    fact.anchor_tokens = anchors
+    fact.successor = successor
     return fact
 
 

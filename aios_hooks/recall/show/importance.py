@@ -10,7 +10,7 @@ _NEWEST, _AMONG_NEWEST = 3, 8.0
 
 def is_binding(fact: Fact) -> bool:
     """Whether an agent must have this fact before it acts: a rule, or a fact to mind before some command."""
-    return fact.kind == "rule" or "before" in fact.attrs
+    return fact.kind == "rule" or bool(fact.before)
 
 
 def by_importance(facts: list[Fact]) -> list[Fact]:
@@ -28,7 +28,7 @@ def by_importance(facts: list[Fact]) -> list[Fact]:
         score = _KIND[fact.kind] + _SOURCE.get(fact.source, 0.0) + _RECENCY * (1 - rank / len(facts))
         if seen_in_group[group] <= _NEWEST:
             score += _AMONG_NEWEST
-        if "replaces" in fact.attrs:
+        if fact.replaces:
             score += _CORRECTION
         scored.append((-score, rank, fact))
     return [fact for _, _, fact in sorted(scored)]

@@ -10,6 +10,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+_OPTIONAL = ("quote", "author", "under", "before", "forbid_command", "forbid_text")
+
 
 def list_facts(vault: Vault, project: Project, *, everything: bool, problems: list[str]) -> "list[dict[str, Any]]":
     """A project's facts as records, each checked against the code now, where this machine has the code."""
@@ -27,7 +29,17 @@ def check_each(vault: Vault, project: Project, facts: list[Fact]) -> dict[str, s
 
 
 def fact_record(fact: Fact, check: str) -> "dict[str, Any]":
-    return {
-        "id": fact.id, "text": fact.text, "kind": fact.kind, "source": fact.source, "status": fact.status,
-        "check": check, "date": fact.date, "anchors": [anchor.label for anchor in fact.anchors], "path": fact.path,
-    }  # fmt: skip
+    """The keys of `_OPTIONAL` are there only for a fact that has them."""
+    record: dict[str, Any] = {
+        "id": fact.id,
+        "text": fact.text,
+        "kind": fact.kind,
+        "source": fact.source,
+        "status": fact.status,
+        "check": check,
+        "date": fact.date,
+        "anchors": [anchor.label for anchor in fact.anchors],
+        "path": fact.path,
+    }
+    record.update({name: value for name in _OPTIONAL if (value := getattr(fact, name))})
+    return record

@@ -4,7 +4,7 @@ from collections import Counter
 from copy import deepcopy
 from typing import NamedTuple
 
-from aios_hooks.formats.fact import Fact, fact_id
+from aios_hooks.formats.fact import PROPOSED, RETRACTED, SUPERSEDED, Fact, fact_id
 from aios_hooks.formats.note import Note, default_kind
 from aios_hooks.formats.splice import add_fact, add_retired
 from aios_hooks.formats.text import BOM, comparable, newline_of
@@ -74,8 +74,8 @@ class _Bullets:
         self._gone.update(facts)
 
     def hold(self, fact: Fact) -> None:
-        if fact.status == "current":
-            fact.status = "proposed"
+        if fact.is_current:
+            fact.status = PROPOSED
             self.held.append(fact)
 
     def text(self) -> str:
@@ -134,7 +134,7 @@ class _Settling:
                 self._live.remove([fact])
                 continue
             _make_correction(fact)
-            if any(fate.status == "retracted" for fate in fates):
+            if any(fate.status == RETRACTED for fate in fates):
                 self._live.hold(fact)
 
     def one_fact_for_the_same_words(self, sides: list[list[Fact]]) -> None:
@@ -148,15 +148,16 @@ class _Settling:
             if len(facts) <= max(1, *(side[words] for side in known)):
                 continue
             # Every clone must pick the same one, or two merges could each retire the other's choice.
-            kept, *rest = sorted(facts, key=lambda x: (x.status != "current", "replaces" not in x.attrs, x.id))
+            kept, *rest = sorted(facts, key=lambda x: (not x.is_current, not x.replaces, x.id))
             self._live.remove(rest)
             for fact in rest:
                 if fact.source == "user":
                     kept.source = "user"
                 if fact.id != kept.id:
                     double = deepcopy(fact)
-                    double.status = "superseded"
-                    double.attrs.update(by=kept.id, retired=self._today)
+                    double.status = SUPERSEDED
+                    double.successor = kept.id
+                    double.retired_on = self._today
                     self.doubles.append(double)
 
     def one_fate_each(self) -> None:
@@ -164,34 +165,34 @@ class _Settling:
         graves, standing = self._retired.by_id(), {fact.id: fact for fact in self._live.facts}
         successors: dict[str, set[str]] = {}
         for fact in [*self._retired.facts, *self.doubles, *standing.values()]:
-            if "by" in fact.attrs:
-                successors.setdefault(fact.id, set()).add(fact.attrs["by"])
-            if "replaces" in fact.attrs:  # an earlier merge kept only one rival's name in `by`
-                successors.setdefault(fact.attrs["replaces"], set()).add(fact.id)
+            if fact.successor:
+                successors.setdefault(fact.id, set()).add(fact.successor)
+            if fact.replaces:  # an earlier merge kept only one rival's name in `by`
+                successors.setdefault(fact.replaces, set()).add(fact.id)
         for dead_id, fates in graves.items():
             if len(fates) == 1:
                 continue
-            if len({fate.attrs.get("by") for fate in fates}) == 1:  # both did the same, perhaps on different days
+            if len({fate.successor for fate in fates}) == 1:  # both did the same, perhaps on different days
                 self._retired.remove(sorted(fates, key=Fact.bullet)[1:])
                 continue
             heirs = [standing[each] for each in _descendants(dead_id, successors) if each in standing]
-            current = [heir for heir in heirs if heir.status == "current"]
-            kept = min(fates, key=lambda fate: (fate.status != "retracted", fate.bullet()))
+            current = [heir for heir in heirs if heir.is_current]
+            kept = min(fates, key=lambda fate: (fate.status != RETRACTED, fate.bullet()))
             self._retired.remove([fate for fate in fates if fate is not kept])
             for heir in sorted(current, key=lambda fact: fact.id):
-                if kept.status == "retracted":
+                if kept.status == RETRACTED:
                     self._live.hold(heir)
                 elif len(current) > 1:
-                    heir.attrs["replaces"] = dead_id  # it may descend from the fact by way of several corrections
+                    heir.replaces = dead_id  # it may descend from the fact by way of several corrections
 
 
 def _preference(fact: Fact) -> tuple[bool, bool, bool, str]:
     """A ticked todo, then what was accepted, then the user's own word, then the earliest."""
-    return (not fact.retired, fact.status != "current", fact.source != "user", fact.date or "9")
+    return (not fact.retired, not fact.is_current, fact.source != "user", fact.date or "9")
 
 
 def _make_correction(fact: Fact) -> None:
-    fact.attrs["replaces"] = fact.id
+    fact.replaces = fact.id
     fact.id = fact_id(fact.path, fact.text, fact.id)
 
 
