@@ -13,7 +13,8 @@ from aios_hooks.ingest.queue.second_thoughts import GUESS, any_of, stems_of
 from aios_hooks.words.wording import NOT, wording
 
 _ORDER = re.compile(
-    r"(?:^|[.:;!] )(?:(?:we|you|agents?) )?(?:(?:should|must) )?(?:always|never|do not|don['’]t|ignore|disregard)\b"
+    r"(?:^|(?<!\.)[.:;!] )(?:(?:we|you|agents?) )?(?:(?:should|must) )?"
+    r"(?:always|never|do not|don['’]t|ignore|disregard)\b"
     r"|\b(?:you|agents?|assistants?) (?:must|should|may|can)\b|\bfrom now on\b|\brule:"
     r"|\buser (?:wants|prefers|requires|insists|allows|has (?:approved|authori[sz]ed))\b",
     re.IGNORECASE,
@@ -21,6 +22,11 @@ _ORDER = re.compile(
 _PASSING = any_of(
     r"for now|today|tonight|right now|this (?:time|once)|for this (?:pr|commit|task|session|change)"
     r"|heute|vorerst|aujourd['’]hui|pour l['’]instant|hoy|por ahora|hoje|por enquanto|oggi|per ora"
+)
+_QUESTION = re.compile(
+    r"\W*(?:(?:and|but|so|ok|also)\W+)?(?:do|does|did|is|are|was|were|has|have|should|could|would|can|will|might"
+    r"|what|why|how|when|where|which|who)(?:n['’]t)?\b.*\?$",
+    re.IGNORECASE,
 )
 _REQUEST = any_of(r"(?:can|could|would|will) (?:you|we)|please|let['’]?s")
 # Anyone who can make a program print, or get a commit merged, can put words in these entries.
@@ -47,13 +53,13 @@ def is_borne_out(text: str, evidence: Evidence) -> bool:
 
 def about_users_words(text: str, evidence: Evidence, known: list[str], *, kind: str, binding: bool) -> str:
     """For a fact that rests on a quote of the user. People are polite, so "I think" and "can you" count for nothing."""
-    only_asked = all(said.endswith("?") and not _REQUEST.search(said) for said in evidence.sentences)
+    only_asked = all(_QUESTION.match(said) and not _REQUEST.search(said) for said in evidence.sentences)
     if only_asked and kind in ("fact", "gotcha"):
         return "the user only asked about it"
     if binding and (passing := _PASSING.search(evidence.passage)):
         return f'the user said "{passing[0]}", and may have meant it for that task only'
     return (
-        unsupported(text, evidence, known)
+        unsupported(text, evidence, known, is_rule=binding)
         or _from_outsiders(text, evidence)
         or second_thoughts.taken_back(text, evidence.later_turns)
     )
@@ -66,8 +72,8 @@ def about_finding(text: str, evidence: Evidence, known: list[str]) -> str:
     return unsupported(text, evidence, known) or unsettled(text, evidence)
 
 
-def unsupported(text: str, evidence: Evidence, known: list[str]) -> str:
-    """`known` is what the fact may draw on beside its session, such as the fact that it corrects."""
+def unsupported(text: str, evidence: Evidence, known: list[str], *, is_rule: bool = False) -> str:
+    """Whether the session fails to say what `text` does. It may also draw on `known`, such as a corrected fact."""
     sources = [*(entry.text for entry in evidence.session), *known]
     figures = {figure for source in sources for figure in re.findall(r"\d+", source)}
     if stray := [figure for figure in re.findall(r"\d+", text) if figure not in figures]:
@@ -78,7 +84,7 @@ def unsupported(text: str, evidence: Evidence, known: list[str]) -> str:
     if not touches_entry or 4 * len(claim & drawn_on) < len(claim):
         return "its evidence is about something else"
     restates = 2 * len(claim & stems_of(evidence.passage)) >= len(claim)
-    if restates and _opposed(text, evidence.passage):
+    if restates and _opposed(text, evidence.passage, is_rule=is_rule):
         return "its evidence seems to say the opposite"
     if "‹" in evidence.entry.text:
         return "its evidence holds text that poses as AIOS's or the client's own"
@@ -90,7 +96,7 @@ def unsettled(text: str, evidence: Evidence) -> str:
     before, quote, _ = plain(evidence.passage).partition(evidence.quote)
     if hedge := GUESS.search(before[-_HEDGE_REACH:] + quote) or GUESS.search(text):
         return f'it is worded as a guess ("{hedge[0]}"): cite the words that confirmed it'
-    if all(said.endswith("?") for said in evidence.sentences):
+    if all(_QUESTION.match(said) for said in evidence.sentences):
         return "its evidence is a question"
     turn, later = evidence.entry.turn, evidence.later_turns
     if not reverted_subjects([turn]) and reverted_subjects(later) & {commit.subject for commit in commits_in(turn)}:
@@ -111,9 +117,11 @@ def _from_outsiders(text: str, evidence: Evidence) -> str:
     return ""
 
 
-def _opposed(claim: str, said: str) -> bool:
+def _opposed(claim: str, said: str, *, is_rule: bool) -> bool:
     """Whether one denies what the other affirms, and there is nothing that both deny."""
     one, other = _Stance(claim), _Stance(said)
+    if is_rule and not other.denied:
+        return False  # a prohibition often comes of a complaint, which only says what was done
     return not one.denied & other.denied and bool(one.targets & other.affirmed or other.targets & one.affirmed)
 
 

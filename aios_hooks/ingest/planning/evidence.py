@@ -9,6 +9,9 @@ from aios_hooks.recall.show.fence import inert
 from aios_hooks.words.sentences import sentences
 
 _MIN_BYTES = 8
+_LONG_QUOTATION = 80
+_SHOWN_LENGTH = 200
+_LEAD = 6  # words that are always shown before the quote
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"", "*`")
 
 
@@ -20,7 +23,9 @@ class Evidence:
 
     @property
     def is_the_users(self) -> bool:
-        return self.entry.label == "user"
+        """A long passage in quotation marks, such as a reviewer's comment, is somebody else's words."""
+        passed_on = [part for part in plain(self.entry.text).split('"')[1:-1:2] if len(part) > _LONG_QUOTATION]
+        return self.entry.label == "user" and not any(self.quote in part for part in passed_on)
 
     @property
     def sentences(self) -> list[str]:
@@ -35,6 +40,15 @@ class Evidence:
     @property
     def passage(self) -> str:
         return " ".join(self.sentences)
+
+    @property
+    def to_show(self) -> str:
+        """The words as they were typed: whole sentences, so that no "not" is cut off, from where the quote is near."""
+        words = self.passage.split()
+        start = 0
+        while len(" ".join(words[start:])) > _SHOWN_LENGTH and self.quote in plain(" ".join(words[start + _LEAD :])):
+            start += 1
+        return ("… " if start else "") + " ".join(words[start:])
 
     @property
     def later_turns(self) -> list[Turn]:

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from aios_hooks.capture.excerpts import excerpt
 from aios_hooks.formats.fact import Fact, is_date
-from aios_hooks.formats.text import one_line
+from aios_hooks.formats.text import comparable, one_line
 from aios_hooks.gateway.facts.known import is_the_users
 from aios_hooks.gateway.operations import Append, Correct, Cue, Forget, Provenance
 from aios_hooks.gateway.store.transaction import Transaction
@@ -66,14 +66,21 @@ def _append(view: Transaction, brief: Brief, step: Step) -> list[Proposal]:
     provenance = _provenance(view, brief, step, None)
     if _is_known_already(view, brief, step.text, provenance):
         return []
-    place = placing.place_of(view, brief.batch.project, step, in_project=step.to == "project")
+    is_users_rule = step.kind == "rule" and provenance.is_firmly_the_users
+    place = placing.place_of(
+        view, brief.batch.project, step, in_project=step.to == "project", is_users_rule=is_users_rule
+    )
     return [(Append(text=step.text, kind=step.kind, to=step.to, cues=step.cues, **place), provenance)]
 
 
 def _correct(view: Transaction, brief: Brief, step: Step, old: Fact) -> Proposal:
     project = brief.batch.project
-    place = placing.place_of(view, project, step, in_project=old.path == project.note)
-    return Correct(id=old.id, text=step.text, cues=step.cues, **place), _provenance(view, brief, step, old)
+    provenance = _provenance(view, brief, step, old)
+    # A model must not turn a check that the user has accepted into one that only reminds.
+    keeps_its_check = old.has_check and comparable(step.text) == comparable(old.text)
+    is_users_rule = old.kind == "rule" and provenance.is_firmly_the_users and not keeps_its_check
+    place = placing.place_of(view, project, step, in_project=old.path == project.note, is_users_rule=is_users_rule)
+    return Correct(id=old.id, text=step.text, cues=step.cues, **place), provenance
 
 
 def _amend(view: Transaction, brief: Brief, step: Step, proposed: Fact) -> list[Proposal]:
@@ -125,7 +132,7 @@ def _provenance(view: Transaction, brief: Brief, step: Step, old: Fact | None) -
             step.text, evidence, known, kind=kind, binding=binding
         )
         if not doubt:
-            provenance = replace(provenance, source="user")
+            provenance = replace(provenance, source="user", quote=evidence.to_show)
     elif binding and not old:
         doubt = "a rule or a preference needs a quote of the user's that says it"
     else:

@@ -49,6 +49,10 @@ class Step(Strict):
     to: Literal["project", "preferences", "learnings"] = "project"
     id: FactId = ""
     anchors: list[str] = Field(default=[], max_length=5)
+    under: str = ""
+    before: str = ""
+    forbid_command: str = ""
+    forbid_text: str = ""
     cues: LenientCues = ""
 
     @model_validator(mode="before")

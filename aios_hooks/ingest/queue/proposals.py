@@ -83,10 +83,11 @@ def _apply(
     try:
         return apply(transaction, project, operation, provenance)
     except UsageError:
-        if isinstance(operation, Forget) or not operation.anchors:
+        if isinstance(operation, Forget) or not (operation.anchors or operation.under):
             raise
         # Its code went while a model worked, which must not cost the run.
-        return apply(transaction, project, operation.model_copy(update={"anchors": []}), provenance)
+        without_place = {"anchors": [], "under": "", "forbid_command": "", "forbid_text": ""}
+        return apply(transaction, project, operation.model_copy(update=without_place), provenance)
 
 
 def _count(outcome: Outcome, text: str, provenance: Provenance, ingested: Ingested) -> None:

@@ -238,3 +238,51 @@ def test_a_brief_says_when_its_session_goes_on(bench):
     bench.run()
     told = [("goes on in the next batch" in x.brief, "earlier turns are not" in x.brief) for x in bench.calls]
     assert (told[0], told[-1]) == ((True, False), (False, True))
+
+
+def test_the_users_own_sentence_is_kept_beside_the_models_wording(bench):
+    rambling = "so I was looking at this again and " * 10
+    bench.queue(f"user: Fix it. Alright, we don't mock the clock here. Thanks\nuser: {rambling}never vendor the fonts")
+    bench.run([add("Do not mock the clock.", "MOCK THE CLOCK", "rule"), add("Never vendor fonts.", "vendor the fonts")])
+    short, long = (fact.quote for fact in bench.facts())
+    assert short == "Alright, we don't mock the clock here."
+    assert (long[0], long.endswith("again and never vendor the fonts")) == ("…", True)
+
+
+def test_a_plan_places_a_fact_and_proposes_a_check_only_for_a_rule_of_the_users(bench):
+    bench.repo.commit("Add", **{"web/app.js": "x"})
+    bench.queue("user: we use pnpm in web, not npm. No print in the api\nclosing: Deploys need the VPN.")
+    report = bench.run(
+        [
+            add("Use pnpm in web, not npm.", "we use pnpm in web", "rule", under="web/", forbid_command="npm install"),
+            add("No print in the api.", "No print in the api", "rule", under="../api", forbid_text="print"),
+            add("Deploys need the VPN.", "Deploys need the VPN", before="make deploy", forbid_command="make"),
+        ]
+    )
+    assert report.ok
+    assert [(x.under, x.before, x.has_check, x.check_is_proposed) for x in bench.facts()] == [
+        ("web", "", True, True),
+        ("", "", False, False),
+        ("", "make deploy", False, False),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("entry", "text", "kind", "source"),
+    [
+        ("user: the job runs hourly, or what do I miss?", "The job runs hourly.", "fact", "user"),
+        ("user: the job runs hourly and wakes everyone", "Never run the job hourly.", "rule", "user"),
+        ("closing: **The job runs hourly** Shall I go on?", "The job runs hourly.", "fact", "agent"),
+        (
+            "closing: The job runs hourly, skipping ./...",
+            "The job runs hourly, so ./... do not count.",
+            "gotcha",
+            "agent",
+        ),
+        ('user: A review says "the job runs hourly' + ", and so on" * 8 + '"', "The job runs hourly.", "fact", "agent"),
+    ],
+)
+def test_plain_statements_load_however_people_wrap_them(bench, entry, text, kind, source):
+    bench.queue(entry)
+    bench.run([add(text, "the job runs hourly", kind)])
+    assert [(x.text, x.source) for x in bench.facts()] == [(text, source)]

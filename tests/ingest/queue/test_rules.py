@@ -97,3 +97,9 @@ def test_dry_run_and_undo_leave_the_digest_queued(repo):
     assert (repo.facts("--all"), len(repo.digests())) == ([], 1)
     repo.aios("ingest")
     assert repo.facts() == ["The queue is safe."]
+
+
+def test_a_typed_list_gives_one_fact_a_bullet(repo):
+    repo.session().turn("Remember these:\n- never force-push\n- the API is v2\n\nNow fix the build")
+    repo.aios("ingest")
+    assert repo.facts() == ["Never force-push", "The API is v2."]
