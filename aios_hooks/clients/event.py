@@ -17,13 +17,16 @@ class Event:
     closing = ""  # the last message of the agent, or of a subagent
     agent_id = ""  # set inside a subagent
     agent_type = ""
-    tool = ""  # shell, write, edit, read or search; otherwise the client's own name for it
+    tool = ""  # shell, powershell, write, edit, read, search or mcp; otherwise the same as `tool_name`
+    tool_name = ""  # the client's own name for the tool
+    call_id = ""  # the same before and after one call, where the client gives one
+    in_background = False  # the call goes on after its post-tool hook
     command = ""
     paths: tuple[str, ...] = ()  # absolute, with symlinks not resolved
     new_text = ""  # what a write or an edit puts there
     old_text = ""  # what an edit takes away
+    output = ""  # all that a finished shell command printed
     error = ""
-    output = ""  # what a finished command printed
     seconds = 0.0  # how long the call took, where the client says
     started_in = ""  # the session's folder, where a client lets one call run in another
     parts: "tuple[Event, ...]" = ()  # the steps of a call that does several things, each to be judged by itself
@@ -58,6 +61,16 @@ class Reply:
         return Reply(context=self.context, notice=self.notice, decision="deny", reason=reason)
 
 
+def mapping_at(mapping: "dict[str, Any]", key: str) -> "dict[str, Any]":
+    value = mapping.get(key)
+    return value if isinstance(value, dict) else {}
+
+
 def text_at(mapping: "dict[str, Any]", key: str) -> str:
     value = mapping.get(key)
     return value if isinstance(value, str) else ""
+
+
+def shell_quoted(word: str) -> str:
+    """The word as a shell must be given it. shlex would import `re`."""
+    return "'" + word.replace("'", "'\\''") + "'"

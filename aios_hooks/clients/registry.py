@@ -1,4 +1,4 @@
-"""Finding a client's adapter by name, without loading the others."""
+"""Finding one part of a client's adapter by name, without loading the rest. `protocol.py` describes the parts."""
 
 import sys
 
@@ -6,37 +6,52 @@ from aios_hooks.errors import UsageError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Protocol
+    from typing import Any
 
     from aios_hooks.capture.transcript import RecordReader
-    from aios_hooks.clients.event import Event, Reply
+    from aios_hooks.clients.protocol import Dialect, History, Traits, Wiring
 
-    class Adapter(Protocol):
-        """A module of this package."""
-
-        SETTINGS: str
-        LOCAL_SETTINGS: str
-        HOOKS: dict[str, tuple[str, str, int]]
-        OPTIONS: dict[str, dict[str, object]]  # further keys of a hook's entry
-
-        def parse(self, payload: dict[str, Any]) -> Event: ...
-        def render(self, hook: str, reply: Reply) -> str: ...
+CLIENTS = (
+    "claude",
+    "codex",
+    "gemini",
+)
+# It is wired when no client is named, its entries name no client, and the vault's own recipes are written for it.
+DEFAULT_CLIENT = CLIENTS[0]
 
 
-CLIENTS = ("claude", "codex", "gemini")
+def adapter(client: str) -> "Traits":
+    traits: Traits = _module(client, "")
+    return traits
 
 
-def adapter(client: str) -> "Adapter":
-    return _module(client, "")  # type: ignore[no-any-return]
+def adapters() -> "list[Traits]":
+    return [adapter(client) for client in CLIENTS]
+
+
+def dialect(client: str) -> "Dialect":
+    part: Dialect = _module(client, ".dialect")
+    return part
 
 
 def record_reader(client: str) -> "RecordReader":
-    return _module(client, "_transcript").read_record  # type: ignore[no-any-return]
+    reader: RecordReader = _module(client, ".transcript").read_record
+    return reader
 
 
-def _module(client: str, suffix: str) -> "Any":
+def history(client: str) -> "History":
+    part: History = _module(client, ".history")
+    return part
+
+
+def wiring(client: str) -> "Wiring":
+    part: Wiring = _module(client, ".wiring")
+    return part
+
+
+def _module(client: str, part: str) -> "Any":
     if client not in CLIENTS:
         raise UsageError(f"Unknown client {client!r}. Choose from {', '.join(CLIENTS)}.")
-    name = f"aios_hooks.clients.{client}{suffix}"
+    name = f"aios_hooks.clients.{client}{part}"
     __import__(name)
     return sys.modules[name]

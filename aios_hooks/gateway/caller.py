@@ -4,12 +4,10 @@ import os
 import sys
 from dataclasses import dataclass
 
+from aios_hooks.clients.registry import adapters
 from aios_hooks.errors import UsageError
 from aios_hooks.formats.text import composed
 from aios_hooks.vault.layout import is_name
-
-# Agent clients set these for the commands that their model runs.
-_AGENT_VARIABLES = ("CLAUDECODE", "GEMINI_CLI", "CODEX_THREAD_ID", "CODEX_SANDBOX")
 
 
 @dataclass(frozen=True)
@@ -21,7 +19,7 @@ class Caller:
 
 
 def command_line() -> Caller:
-    model = any(os.environ.get(name) for name in _AGENT_VARIABLES)
+    model = any(os.environ.get(name) for client in adapters() for name in client.SHELL_VARIABLES)
     return Caller(person=not model and sys.stdin is not None and sys.stdin.isatty(), model=model)
 
 

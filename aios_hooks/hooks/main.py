@@ -10,7 +10,7 @@ import sys
 
 from aios_hooks.background import ENGINE_VARIABLE
 from aios_hooks.clients.event import Event, Reply
-from aios_hooks.clients.registry import CLIENTS, adapter
+from aios_hooks.clients.registry import CLIENTS, DEFAULT_CLIENT, adapter, dialect
 from aios_hooks.errors import AiosError
 from aios_hooks.formats import fastjson
 from aios_hooks.hooks.account import account
@@ -18,22 +18,24 @@ from aios_hooks.vault.project_at import project_at
 from aios_hooks.vault.vault import chosen_root, find_vault, open_vault
 
 MAX_PAYLOAD_BYTES = 32 << 20
+# A second entry for one hook, for a client in which a change to the first would void its approval.
+_SAME_HOOK = {"pre-mcp-tool": "pre-tool"}
 
 
 def main() -> None:
     gc.disable()  # a hook makes few cycles, and ends at once
-    hook, client = [*sys.argv[1:3], "claude", "claude"][:2]
+    hook, client = [*sys.argv[1:3], DEFAULT_CLIENT, DEFAULT_CLIENT][:2]
     try:
         # A name that is not known comes from a teammate's newer AIOS.
         if client in CLIENTS and hook in adapter(client).HOOKS and not os.environ.get(ENGINE_VARIABLE):
             try:
-                reply = _run(hook, client)
+                reply = _run(_SAME_HOOK.get(hook, hook), client)
             except Exception as error:
                 from aios_hooks.hooks.failure import after_failure
 
                 reply = after_failure(hook, error)
             if reply:
-                sys.stdout.write(adapter(client).render(hook, reply))
+                sys.stdout.write(dialect(client).render(hook, reply))
                 sys.stdout.flush()
     finally:
         os._exit(0)  # also skips the interpreter's clean-up, which the agent would wait for
@@ -78,6 +80,6 @@ def _event(client: str, data: bytes) -> Event | None:
         return None
     if not isinstance(payload, dict):
         return None
-    event = adapter(client).parse(payload)
+    event = dialect(client).parse(payload)
     event.client, event.cwd = client, event.cwd or os.getcwd()
     return event

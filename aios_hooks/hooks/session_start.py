@@ -25,10 +25,6 @@ def handle(event: Event, vault: Vault, project: Project) -> Reply:
     report_unfinished_upgrade()
     checkpoint = _start_capture(event, vault, project, wrong)
     upkeep.wait_for_requests(event, vault, project)
-    if event.client == "claude":
-        from aios_hooks.clients.claude import put_aios_on_path
-
-        put_aios_on_path()
     context = starting_context(vault, project, checkpoint, in_checkout(project, event.cwd))
     _record_given(event, vault, project, context)
     if vault.setting("hooks.prompt", project):

@@ -8,8 +8,7 @@ from typing import Any
 from aios_hooks.capture.excerpts import Conversation, excerpt
 from aios_hooks.capture.session import Session, session_key
 from aios_hooks.capture.transcript import Transcript
-from aios_hooks.clients import claude
-from aios_hooks.clients.registry import record_reader
+from aios_hooks.clients.registry import history, record_reader
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.clock import instant
 from aios_hooks.formats.digest import Turn
@@ -53,32 +52,18 @@ def import_sessions(importer: Importer, project: Project) -> None:
 
 
 def past_transcripts(vault: Vault, project: Project) -> list[Path]:
-    """The client names a folder after a path, lossily, so each transcript's own working directory decides."""
     listing = git(project.checkout, "worktree", "list", "--porcelain") or ""
     roots = {project.checkout, *(line[9:] for line in listing.splitlines() if line.startswith("worktree "))}
-    found = {
-        path for root in roots for path in Path(claude.config_dir(), "projects").glob(f"{_slug(root)[:200]}*/*.jsonl")
-    }
-    return sorted(path for path in found if _belongs(vault, project, path))
+    sessions = history("claude").past_sessions(roots)
+    return [session.transcript for session in sessions if _belongs(vault, project, session.folder)]
 
 
 def memory_files(project: Project) -> list[Path]:
-    return sorted(Path(claude.config_dir(), "projects", _slug(project.checkout), "memory").glob("*.md"))
+    return history("claude").memory_files(project.checkout)
 
 
-def _slug(path: str) -> str:
-    return re.sub(r"[^A-Za-z0-9]", "-", path)
-
-
-def _belongs(vault: Vault, project: Project, path: Path) -> bool:
-    try:
-        records = Transcript(str(path), record_reader("claude")).records()
-        folder = next((record["cwd"] for record in records if isinstance(record.get("cwd"), str)), "")
-    except (AiosError, OSError):
-        folder = ""  # the import will name the fault
-    if not folder:
-        return path.parent.name == _slug(project.checkout)
-    there = project_at(vault, folder)
+def _belongs(vault: Vault, project: Project, folder: str) -> bool:
+    there = project_at(vault, folder) if folder else None
     return there is not None and there.key == project.key
 
 

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from aios_hooks import machine
+from aios_hooks.clients.registry import wiring
 
 _SCRIPT = """\
 #!/bin/sh
@@ -22,7 +23,6 @@ if [ "$1" = session-start ] && [ ! -e "$0.told" ]; then
 fi
 exit 0
 """
-_ENTRY_STARTS = ('h="$HOME/.local/share/aios/hook"', "[ ! -x ~/.local/share/aios/hook ]")
 
 
 def launcher_path() -> Path:
@@ -34,15 +34,8 @@ def command_link() -> Path:
 
 
 def entry_command(hook: str, client: str) -> str:
-    """The same on every machine, and silent on one without AIOS."""
-    if client == "claude":
-        return f'h="$HOME/.local/share/aios/hook"; [ ! -x "$h" ] || exec "$h" {hook}'
-    # No variable: Gemini CLI pastes in its value, unquoted, before the shell reads the line.
-    return f"[ ! -x ~/.local/share/aios/hook ] || exec ~/.local/share/aios/hook {hook} {client}"
-
-
-def is_entry_command(command: object) -> bool:
-    return isinstance(command, str) and command.startswith(_ENTRY_STARTS)
+    """The shell line by which a client calls a hook."""
+    return wiring(client).entry_command(hook)
 
 
 def install_launcher() -> None:

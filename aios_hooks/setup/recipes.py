@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from aios_hooks import machine
-from aios_hooks.clients import claude
+from aios_hooks.clients.registry import DEFAULT_CLIENT, adapter
 from aios_hooks.setup.bundle import bundled, files_in
 from aios_hooks.setup.empty_folders import remove_empty_parents
 
@@ -24,7 +24,8 @@ def vault_recipes() -> dict[str, bytes]:
 
 
 def install_recipes() -> list[str]:
-    return install_files("claude", {Path(claude.config_dir(), x): data for x, data in user_recipes().items()})
+    folder = adapter(DEFAULT_CLIENT).config_dir()
+    return install_files(DEFAULT_CLIENT, {Path(folder, x): data for x, data in user_recipes().items()})
 
 
 def install_files(group: str, wanted: dict[Path, bytes]) -> list[str]:

@@ -4,9 +4,12 @@ import json
 
 import pytest
 
-from aios_hooks.clients import codex, codex_transcript, gemini, gemini_transcript
-from aios_hooks.clients.codex_patch import file_changes
+from aios_hooks.clients.codex import dialect as codex
+from aios_hooks.clients.codex import transcript as codex_transcript
 from aios_hooks.clients.event import Reply
+from aios_hooks.clients.gemini import dialect as gemini
+from aios_hooks.clients.gemini import transcript as gemini_transcript
+from aios_hooks.clients.patch import file_changes
 from aios_hooks.setup.launcher import entry_command
 
 

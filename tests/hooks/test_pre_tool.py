@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from aios_hooks.clients import claude
+from aios_hooks.clients.claude import dialect as claude
 from aios_hooks.hooks import pre_tool
 from aios_hooks.vault.vault import find_vault
 from tests.scratch import ROOT, real_modules

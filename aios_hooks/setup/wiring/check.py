@@ -10,14 +10,12 @@ from pathlib import Path
 
 from aios_hooks.background import spawn
 from aios_hooks.capture.session import session_key
-from aios_hooks.clients import claude, codex, gemini
-from aios_hooks.clients.registry import adapter
+from aios_hooks.clients.registry import DEFAULT_CLIENT, adapter, wiring
+from aios_hooks.clients.settings_file import read_text
 from aios_hooks.errors import AiosError
 from aios_hooks.setup.launcher import entry_command, launcher_path
-from aios_hooks.setup.wiring import json_splice
-from aios_hooks.setup.wiring.client_consent import withheld_consent
-from aios_hooks.setup.wiring.hook_entries import registered
-from aios_hooks.setup.wiring.repo_files import POINTERS, RepoFiles, read_text
+from aios_hooks.setup.wiring.hook_entries import missing_events
+from aios_hooks.setup.wiring.repo_files import RepoFiles
 from aios_hooks.vault import digests
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.project_at import project_at
@@ -41,59 +39,49 @@ def check_wiring(vault: Vault, folder: str, client: str = "") -> list[Link]:
         if Path(project.checkout, ".git").is_file()
         else project.checkout
     )
-    clients = [client] if client else list(RepoFiles(vault, str(root)).clients) or ["claude"]
+    clients = [client] if client else list(RepoFiles(vault, str(root)).clients) or [DEFAULT_CLIENT]
     links = [Link("row"), *(link for each in clients for link in _settings_links(vault, root, each))]
-    links += [Link(f"{each} consent", withheld_consent(each, root)) for each in clients if each != "claude"]
-    if "codex" in clients and project.checkout != str(root) and not Path(project.checkout, ".codex").is_dir():
-        links.append(Link("worktree", f"Codex runs no hooks here until {codex.SETTINGS} is committed on this branch."))
-    if "claude" in clients:
-        pointed = any("aios:begin" in (read_text(root / name) or "") for name in POINTERS)
-        links.append(
-            Link("pointer", "" if pointed else f"Neither of {' and '.join(POINTERS)} names the vault. {_REWIRE}")
-        )
+    links += [link for each in clients for link in _client_links(root, Path(project.checkout), each)]
     if not os.access(launcher_path(), os.X_OK):
         return [*links, Link("launcher", f"{launcher_path()} is missing or not executable. Run `aios init`.")]
     runs = [link for each in clients for link in _run_hooks(vault, project, each)]
     return [*links, Link("launcher"), *dict.fromkeys(runs)]  # each client's run ends with the same queue
 
 
+def withheld_consent(client: str, root: Path) -> str:
+    """Why the client would skip the repo's hooks, and what the user can do about it. Empty when it will run them."""
+    try:
+        return wiring(client).withheld_consent(root)
+    except (AiosError, OSError) as error:
+        return str(error)
+
+
 def _settings_links(vault: Vault, root: Path, client: str) -> Iterator[Link]:
-    spec = adapter(client)
-    local_only = RepoFiles(vault, str(root)).clients.get(client) and spec.LOCAL_SETTINGS
-    paths = [root / name for name in ("" if local_only else spec.SETTINGS, spec.LOCAL_SETTINGS) if name]
-    if client == "gemini":
-        paths.append(Path(gemini.user_home(), gemini.SETTINGS))
-    rewire = _REWIRE if client == "claude" else f"Run `aios wire --client {client}` on the repo."
+    """One link for each file that should hold the client's entries."""
+    traits = adapter(client)
+    local_only = RepoFiles(vault, str(root)).clients.get(client) and traits.LOCAL_SETTINGS
+    paths = [root / name for name in ("" if local_only else traits.SETTINGS, traits.LOCAL_SETTINGS) if name]
+    if user_root := wiring(client).user_root():
+        paths.append(Path(user_root, traits.SETTINGS))
+    rewire = _REWIRE if client == DEFAULT_CLIENT else f"Run `aios wire --client {client}` on the repo."
     for path in paths:
         try:
-            found = registered(read_text(path) or "", str(path))
-            missing = [
-                event for hook, (event, _, _) in spec.HOOKS.items() if (event, entry_command(hook, client)) not in found
-            ]
-            fault = _switched_off(path) if client == "claude" else ""
-            if missing:
-                fault = f"It has no AIOS entry for {', '.join(missing)}. {rewire}"
+            missing = missing_events(read_text(path) or "", str(path), client)
+            fault = f"It has no AIOS entry for {', '.join(missing)}. {rewire}" if missing else ""
         except AiosError as error:
             fault = str(error)
         yield Link(str(path).removeprefix(f"{root}/"), fault)
-    if client == "claude" and (fault := _switched_off(Path(claude.config_dir(), "settings.json"))):
-        yield Link("user settings", fault)
 
 
-def _switched_off(path: Path) -> str:
-    """Why the client would silently run none of a settings file's hooks."""
-    try:
-        settings = json_splice.load(read_text(path) or "{}", str(path))
-    except AiosError:
-        return ""  # a repo's file is reported by its own link, and the user's does not affect the repo's hooks
-    if not isinstance(settings, dict):
-        return ""
-    if settings.get("disableAllHooks"):
-        return f"{path} sets disableAllHooks. Remove that."
-    permissions = settings.get("permissions", {})
-    if not isinstance(permissions, dict) or not isinstance(permissions.get("allow", []), list):
-        return f"permissions.allow in {path} is not a list, so the client ignores the whole file. Fix it."
-    return ""
+def _client_links(root: Path, checkout: Path, client: str) -> Iterator[Link]:
+    """What the client needs beside its entries."""
+    consent = "user settings" if client == DEFAULT_CLIENT else f"{client} consent"
+    yield Link(consent, withheld_consent(client, root))
+    if checkout != root and (fault := wiring(client).worktree_fault(checkout)):
+        yield Link("worktree", fault)
+    if pointers := wiring(client).POINTERS:
+        pointed = any("aios:begin" in (read_text(root / name) or "") for name in pointers)
+        yield Link("pointer", "" if pointed else f"Neither of {' and '.join(pointers)} names the vault. {_REWIRE}")
 
 
 def _run_hooks(vault: Vault, project: Project, client: str) -> Iterator[Link]:
@@ -110,7 +98,7 @@ def _run_hooks(vault: Vault, project: Project, client: str) -> Iterator[Link]:
                     "hook_event_name": event,
                     "source": "startup",
                 }
-                name = event if client == "claude" else f"{client} {hook}"
+                name = event if client == DEFAULT_CLIENT else f"{client} {hook}"
                 yield Link(name, _run_hook(hook, client, project, payload, env))
             queue = next(
                 path

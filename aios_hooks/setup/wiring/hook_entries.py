@@ -2,77 +2,70 @@
 
 from typing import Any
 
-from aios_hooks.clients import gemini
-from aios_hooks.clients.registry import adapter
+from aios_hooks.clients.registry import adapter, wiring
+from aios_hooks.clients.settings_file import Entry, entries, load_settings
 from aios_hooks.errors import AiosError
-from aios_hooks.setup.launcher import entry_command, is_entry_command
-from aios_hooks.setup.wiring import json_splice
-
-
-def load_settings(text: str, name: str) -> Any:
-    """Gemini CLI allows comments. In another client's file, one would switch every hook off."""
-    return json_splice.load(text, name, comments=name.endswith(gemini.SETTINGS))
+from aios_hooks.formats import json_splice
 
 
 def with_entries(text: str, name: str, client: str, only: tuple[str, ...] = ()) -> str:
-    text = text if text.strip("\ufeff \r\n\t") else "{}\n"
-    for hook, (event, matcher, timeout) in adapter(client).HOOKS.items():
+    """The settings with an entry for each of the client's hooks, or for `only` those."""
+    if not text.strip("\ufeff \r\n\t"):
+        text = "{}\n"
+    for hook, (event, matcher, _) in adapter(client).HOOKS.items():
         if only and hook not in only:
             continue
-        command = entry_command(hook, client)
-        wanted = {"matcher": matcher} if matcher else {}
-        options = adapter(client).OPTIONS.get(hook, {})
-        group = {**wanted, "hooks": [{"type": "command", "command": command, "timeout": timeout, **options}]}
-        ours = [(path, found) for path, found, each in entries(text, name) if each == command]
-        if len(ours) == 1 and ours[0][0][1] == event and ours[0][1].get("matcher", "") == matcher:
+        command = wiring(client).entry_command(hook)
+        present = [entry for entry in entries(text, name) if entry.command == command]
+        if [(entry.event, entry.item.get("matcher", "")) for entry in present] == [(event, matcher)]:
             continue
-        text = _without(text, name, command) if ours else text
-        settings = load_settings(text, name)
-        if "hooks" not in settings:
-            text = json_splice.add(text, (), {event: [group]}, "hooks")
-        elif event not in settings["hooks"]:
-            text = json_splice.add(text, ("hooks",), [group], event)
-        elif isinstance(settings["hooks"][event], list):
-            text = json_splice.add(text, ("hooks", event), group)
-        else:
-            raise AiosError(f"{name}: hooks.{event} must be a list. Fix it and try again; nothing was changed.")
+        text = _add(_remove(text, name, present), name, event, wiring(client).entry(hook))
     return text
 
 
 def without_entries(text: str, name: str) -> str:
-    return _without(text, name, None) if text.strip() else text
+    if not text.strip():
+        return text
+    return _remove(text, name, [entry for entry in entries(text, name) if entry.is_ours])
 
 
 def registered(text: str, name: str) -> list[tuple[str, str]]:
     """Every hook in the file, anybody's, as its event and its command."""
-    return [(str(path[1]), command) for path, _, command in entries(text, name)] if text.strip() else []
+    if not text.strip():
+        return []
+    return [(entry.event, entry.command) for entry in entries(text, name)]
 
 
-def entries(text: str, name: str) -> list[tuple[json_splice.Path, dict[str, Any], str]]:
-    """Each hook's place, its group and its command."""
+def missing_events(text: str, name: str, client: str) -> list[str]:
+    """The client's events for which the file lacks an entry of ours."""
+    found = registered(text, name)
+    wanted = [(event, wiring(client).entry_command(hook)) for hook, (event, _, _) in adapter(client).HOOKS.items()]
+    return list(dict.fromkeys(event for event, command in wanted if (event, command) not in found))
+
+
+def _add(text: str, name: str, event: str, item: dict[str, Any]) -> str:
     settings = load_settings(text, name)
-    if not isinstance(settings, dict) or not isinstance(settings.get("hooks", {}), dict):
-        raise AiosError(f'{name} must be a JSON object, and so must its "hooks". Fix it; nothing was changed.')
-    return [
-        (("hooks", event, at, "hooks", index), group, hook["command"])
-        for event, groups in settings.get("hooks", {}).items()
-        for at, group in _objects(groups)
-        for index, hook in _objects(group.get("hooks"))
-        if isinstance(hook.get("command"), str)
-    ]
+    if "hooks" not in settings:
+        return json_splice.add(text, (), {event: [item]}, "hooks")
+    if event not in settings["hooks"]:
+        return json_splice.add(text, ("hooks",), [item], event)
+    if not isinstance(settings["hooks"][event], list):
+        raise AiosError(f"{name}: hooks.{event} must be a list. Fix it and try again; nothing was changed.")
+    return json_splice.add(text, ("hooks", event), item)
 
 
-def _objects(value: object) -> list[tuple[int, dict[str, Any]]]:
-    return [(at, item) for at, item in enumerate(value) if isinstance(item, dict)] if isinstance(value, list) else []
-
-
-def _without(text: str, name: str, only: str | None) -> str:
-    for path, _, command in reversed(entries(text, name)):
-        if is_entry_command(command) and only in (None, command):
-            hooks = load_settings(text, name)["hooks"]
-            groups = hooks[path[1]]
-            # Whatever would be left empty goes with it.
-            if len(groups[path[2]]["hooks"]) == 1:
-                path = path[:3] if len(groups) > 1 else path[:2] if len(hooks) > 1 else path[:1]
-            text = json_splice.remove(text, path)
+def _remove(text: str, name: str, unwanted: list[Entry]) -> str:
+    """Whatever would be left empty goes too: the group, the event's list, and "hooks" itself."""
+    for entry in reversed(unwanted):
+        hooks = load_settings(text, name)["hooks"]
+        items = hooks[entry.event]
+        if len(items[entry.place[2]].get("hooks", ())) > 1:
+            place = entry.place
+        elif len(items) > 1:
+            place = entry.place[:3]
+        elif len(hooks) > 1:
+            place = entry.place[:2]
+        else:
+            place = entry.place[:1]
+        text = json_splice.remove(text, place)
     return text

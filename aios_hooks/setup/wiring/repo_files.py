@@ -7,17 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from aios_hooks import machine
-from aios_hooks.clients.registry import CLIENTS, adapter
+from aios_hooks.clients.registry import CLIENTS, adapter, wiring
+from aios_hooks.clients.settings_file import read_text
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.hashing import short_hash
-from aios_hooks.formats.text import append_lines, decode, encoding_of, lines_of
+from aios_hooks.formats.text import append_lines, lines_of
 from aios_hooks.repo.checkout import checkout_at
 from aios_hooks.repo.git import git
 from aios_hooks.setup.wiring.hook_entries import with_entries, without_entries
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
-POINTERS = ("CLAUDE.local.md", ".claude/rules/aios.local.md")
 _BEGIN, _END = "aios:begin", "aios:end"
 
 
@@ -56,6 +56,13 @@ class RepoFiles:
             filter(None, (machine.load_state(f"{folder}/{x}").get("root", "") for x in machine.names_in(folder)))
         )
 
+    @staticmethod
+    def wired_clients(vault: Vault) -> set[str]:
+        """The clients that any repo on this machine is wired to. A home folder that holds entries is no repo."""
+        homes = {wiring(client).user_root() for client in CLIENTS}
+        repos = set(RepoFiles.wired_roots()) - homes
+        return {client for root in repos for client in RepoFiles(vault, root).clients if client in CLIENTS}
+
     @property
     def clients(self) -> dict[str, bool]:
         """The clients wired on this machine, and for each whether only locally."""
@@ -74,17 +81,9 @@ class RepoFiles:
                     read_text(self._root / name) or "", str(self._root / name), client
                 )
             private += names if local else names[1:]
-        if "claude" in clients:
-            pointer = self._pointer_name()
-            # A link may lead to any file, such as another repo's pointer or the shell's profile.
-            if (self._root / pointer).is_symlink():
-                raise AiosError(f"{self._root / pointer} is a link, and AIOS writes that file. Remove the link.")
-            others = [self._root / name for name in POINTERS if name != pointer]
-            after.update({path: self._restored(path) for path in others if not path.is_symlink()})
-            after[self._root / pointer] = _with_block(
-                read_text(self._root / pointer), self._pointer(project), "<!-- {} -->"
-            )
-            private.append(pointer)
+            if pointer := wiring(client).choose_pointer(self._root, self._is_tracked):
+                after.update(self._pointing(project, pointer, wiring(client).POINTERS))
+                private.append(pointer)
         if self._exclude:
             after[self._exclude] = _with_block(read_text(self._exclude), [f"/{name}" for name in private], "# {}")
         # The exclusions come first, so that no private file is ever seen by git.
@@ -92,7 +91,7 @@ class RepoFiles:
 
     def unwiring(self) -> list[Change]:
         names = [name for x in CLIENTS for name in (adapter(x).SETTINGS, adapter(x).LOCAL_SETTINGS) if name]
-        names += [name for name in POINTERS if not (self._root / name).is_symlink()]
+        names += [name for x in CLIENTS for name in wiring(x).POINTERS if not (self._root / name).is_symlink()]
         paths = [self._root / name for name in names] + ([self._exclude] if self._exclude else [])
         if self._receipt["clients"]:  # what this machine's wiring did not touch is somebody else's
             paths = [path for path in paths if str(path) in self._receipt["files"]]
@@ -136,11 +135,16 @@ class RepoFiles:
         rest = without_entries(now, str(path)) if path.suffix == ".json" else "".join(_around_block(now))
         return None if rest != now and original is None and rest.strip() in ("", "{}") else rest
 
-    def _pointer_name(self) -> str:
-        """A CLAUDE.local.md of ours would stop the client from loading AGENTS.md, unless a CLAUDE.md already does."""
-        has = self._root.joinpath
-        hides_agents = has("AGENTS.md").exists() and not has("CLAUDE.md").exists()
-        return POINTERS[hides_agents or has(POINTERS[0]).is_symlink() or self._is_tracked(POINTERS[0])]
+    def _pointing(self, project: Project, pointer: str, places: tuple[str, ...]) -> dict[Path, str | None]:
+        """The chosen pointer file with our lines in it, and the client's other such files without them."""
+        path = self._root / pointer
+        # A link may lead to any file, such as another repo's pointer or the shell's profile.
+        if path.is_symlink():
+            raise AiosError(f"{path} is a link, and AIOS writes that file. Remove the link.")
+        others = [self._root / name for name in places if name != pointer]
+        after = {other: self._restored(other) for other in others if not other.is_symlink()}
+        after[path] = _with_block(read_text(path), self._pointer(project), "<!-- {} -->")
+        return after
 
     def _pointer(self, project: Project) -> list[str]:
         return [
@@ -151,16 +155,6 @@ class RepoFiles:
 
     def _is_tracked(self, name: str) -> bool:
         return bool(self._exclude and git(str(self._root), "ls-files", "--", name))
-
-
-def read_text(path: Path) -> str | None:
-    try:
-        data = path.read_bytes()
-    except FileNotFoundError:
-        return None
-    if encoding_of(data) != "utf-8":
-        raise AiosError(f"{path} is saved as UTF-16, which its reader does not expect. Save it as UTF-8.")
-    return decode(data, str(path))
 
 
 def _changes(after: dict[Path, str | None]) -> list[Change]:

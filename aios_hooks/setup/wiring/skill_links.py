@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from aios_hooks import machine
-from aios_hooks.clients import claude
+from aios_hooks.clients.registry import DEFAULT_CLIENT, wiring
 from aios_hooks.setup.empty_folders import remove_empty_parents
 from aios_hooks.setup.wiring.repo_files import RepoFiles
 from aios_hooks.vault.skills import FOLDER, enabled_skills, skill_file
@@ -22,11 +22,9 @@ def unlink_skills() -> None:
 
 
 def links_of(vault: Vault, name: str) -> list[Path]:
-    """Codex and Gemini CLI share a folder, which is used while any repo is wired to either."""
-    links = [Path(claude.config_dir(), "skills", name)]
-    if any(set(RepoFiles(vault, root).clients) - {"claude"} for root in RepoFiles.wired_roots()):
-        links.append(Path(machine.home(), ".agents/skills", name))
-    return links
+    """A skill's place for the default client, and for each one that any repo is wired to. Some share a folder."""
+    clients = [DEFAULT_CLIENT, *sorted(RepoFiles.wired_clients(vault))]
+    return list(dict.fromkeys(wiring(client).skills_folder() / name for client in clients))
 
 
 def is_linked(vault: Vault, name: str) -> bool:

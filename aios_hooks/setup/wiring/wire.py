@@ -6,6 +6,7 @@ from pathlib import Path
 from aios_hooks import machine
 from aios_hooks.capture.record import mark_checkout
 from aios_hooks.clients.registry import adapter
+from aios_hooks.clients.settings_file import read_text
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.table import add_row, remove_rows
 from aios_hooks.formats.text import count
@@ -18,10 +19,10 @@ from aios_hooks.ingest.queue.seed import seed
 from aios_hooks.repo.checkout import checkout_at
 from aios_hooks.setup.launcher import install_launcher
 from aios_hooks.setup.recipes import install_recipes
-from aios_hooks.setup.wiring.client_consent import withheld_consent
+from aios_hooks.setup.wiring.check import withheld_consent
 from aios_hooks.setup.wiring.identity import Repo, choose_project, identify, rows_at
-from aios_hooks.setup.wiring.repo_files import Change, RepoFiles, read_text
-from aios_hooks.setup.wiring.user_wiring import gemini_changes, update_user_wiring
+from aios_hooks.setup.wiring.repo_files import Change, RepoFiles
+from aios_hooks.setup.wiring.user_wiring import update_user_wiring, user_changes
 from aios_hooks.vault import layout
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
@@ -44,7 +45,7 @@ class Wiring:
         self._files = RepoFiles(vault, self.repo.checkout)
         self._clients = {**self._files.clients, client: local or self._files.clients.get(client, False)}
         self._changes = self._files.wiring(self.project, self._clients)
-        self._user_changes = gemini_changes(vault) if client == "gemini" else []
+        self._user_changes = user_changes(vault, client)
         self._rows = _rows_with(vault, self.repo, self.project)
 
     def diff(self) -> str:

@@ -1,7 +1,7 @@
 import pytest
 
+from aios_hooks.clients.settings_file import load_settings
 from aios_hooks.errors import AiosError
-from aios_hooks.setup.wiring.hook_entries import load_settings
 
 
 @pytest.mark.parametrize(("client", "blamed"), [("claude", True), ("gemini", False)])

@@ -5,7 +5,8 @@ import json
 import pytest
 
 from aios_hooks.clients.registry import adapter
-from aios_hooks.setup.wiring.hook_entries import load_settings, registered, with_entries, without_entries
+from aios_hooks.clients.settings_file import load_settings
+from aios_hooks.setup.wiring.hook_entries import registered, with_entries, without_entries
 
 COMMENTED = (
     '{\n    // mine\n    "ui": {"theme": "a // b"}, /* also, mine */\n    "hooks": {\n        // none yet\n    }\n}\n'

@@ -1,11 +1,11 @@
-"""Gemini CLI."""
+"""Gemini CLI's hook payloads and replies."""
 
 import os
 
-from aios_hooks import machine
-from aios_hooks.clients import claude
-from aios_hooks.clients.event import Event, Reply, text_at
-from aios_hooks.clients.gemini_transcript import failure_in, typed_text
+from aios_hooks.clients.claude import dialect as claude
+from aios_hooks.clients.event import Event, Reply, mapping_at, text_at
+from aios_hooks.clients.gemini import HOOKS, SETTINGS, user_home
+from aios_hooks.clients.gemini.transcript import failure_in, typed_text
 from aios_hooks.formats import fastjson
 from aios_hooks.repo.checkout import checkout_at, folders_above
 
@@ -13,29 +13,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# Read from the folder that the client starts in, and from the user's home. An entry that is in both fires once.
-SETTINGS = ".gemini/settings.json"
-LOCAL_SETTINGS = ""
-
-# Matchers are regular expressions, and timeouts are in milliseconds.
-HOOKS = {
-    "session-start": ("SessionStart", "", 10_000),
-    "prompt": ("BeforeAgent", "", 10_000),
-    "pre-tool": ("BeforeTool", "^(run_shell_command|write_file|replace|read_file|grep_search)$", 15_000),
-    "tool-failed": ("AfterTool", "^run_shell_command$", 5_000),
-    "post-tool": ("AfterTool", "^(run_shell_command|write_file|replace|read_file)$", 10_000),
-    "stop": ("AfterAgent", "", 15_000),
-    "session-end": ("SessionEnd", "", 5_000),
-}
-OPTIONS: dict[str, dict[str, object]] = {hook: {"name": f"aios-{hook}"} for hook in HOOKS}
 _TOOLS = {
     "run_shell_command": "shell", "write_file": "write", "replace": "edit", "read_file": "read",
     "grep_search": "search",
 }  # fmt: skip
-
-
-def user_home() -> str:
-    return os.environ.get("GEMINI_CLI_HOME") or machine.home()
 
 
 def parse(payload: "dict[str, Any]") -> Event:
@@ -48,9 +29,10 @@ def parse(payload: "dict[str, Any]") -> Event:
     folder = text_at(given, "dir_path")
     if event.tool == "shell":
         event.cwd = os.path.normpath(os.path.join(event.cwd, folder))
-        response = payload.get("tool_response")
-        event.error = failure_in(text_at(response, "llmContent")) if isinstance(response, dict) else ""
-    elif path := text_at(given, "file_path") or folder:
+        event.in_background = given.get("is_background") is True
+        event.output = text_at(mapping_at(payload, "tool_response"), "llmContent")
+        event.error = failure_in(event.output)
+    elif event.tool != "mcp" and (path := text_at(given, "file_path") or folder):
         event.paths = tuple(os.path.join(event.cwd, each) for each in _readings(path))
     if event.tool == "search":
         mode = "files_with_matches" if given.get("names_only") is True else "content"

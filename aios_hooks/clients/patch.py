@@ -1,4 +1,8 @@
-"""The files that one of Codex's `apply_patch` patches changes."""
+"""The `apply_patch` tool, which clients offer to OpenAI's models: the files that a patch changes."""
+
+import os
+
+from aios_hooks.clients.event import Event, shell_quoted
 
 _HEADERS = {"*** Add File: ": "add", "*** Update File: ": "update", "*** Delete File: ": "delete"}
 _MOVE = "*** Move to: "
@@ -13,6 +17,28 @@ class FileChange:
         self.action, self.path, self.moved_to = action, path, ""
         self.old_lines: list[str] = []
         self.new_lines: list[str] = []
+
+
+def read_patch(event: Event, patch: str) -> None:
+    """Make the event an edit of the patch's files, with a part for each step."""
+    event.parts = tuple(part for change in file_changes(patch) for part in _steps(event, change))
+    event.tool, event.command = "edit", ""
+    event.paths = tuple(dict.fromkeys(path for part in event.parts for path in part.paths))
+
+
+def _steps(event: Event, change: FileChange) -> list[Event]:
+    """Deleting and moving are what other agents do in the shell, and are judged as that."""
+    path = os.path.join(event.cwd, change.path)
+    if change.action == "delete":
+        return [event.part(tool="shell", command=f"rm {shell_quoted(path)}")]
+    old, new = "\n".join(change.old_lines), "\n".join(change.new_lines)
+    tool = "write" if change.action == "add" else "edit"
+    steps = [event.part(tool=tool, paths=(path,), old_text=old, new_text=new)]
+    if change.moved_to:
+        target = os.path.join(event.cwd, change.moved_to)
+        steps.append(event.part(tool="shell", command=f"mv {shell_quoted(path)} {shell_quoted(target)}"))
+        steps.append(event.part(tool="write", paths=(target,), new_text=new))
+    return steps
 
 
 def file_changes(patch: str) -> list[FileChange]:

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from aios_hooks.errors import AiosError
-from aios_hooks.setup.wiring import json_splice
+from aios_hooks.formats import json_splice
 from tests.formats.strategies import values
 
 

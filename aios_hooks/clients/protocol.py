@@ -1,0 +1,91 @@
+"""What a client's folder holds. Each protocol is one module of it, so that a hook imports only what it needs."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
+
+from aios_hooks.clients.event import Event, Reply
+from aios_hooks.clients.past_session import PastSession
+
+if TYPE_CHECKING:
+    from aios_hooks.capture.transcript import Item
+
+
+class Traits(Protocol):
+    """`__init__.py`: plain facts about the client. The guard reads those of every client, so it imports nothing new."""
+
+    TITLE: str  # as its users call it
+    PROGRAMS: tuple[str, ...]  # one of these on PATH means that it is installed
+
+    SETTINGS: str  # the file in a repo that holds the hook entries, and may be committed
+    LOCAL_SETTINGS: str  # a second, private file, if the client has one
+    # By our name for a hook, which stands in users' repos and so never changes: its event, matcher and timeout.
+    HOOKS: dict[str, tuple[str, str, int]]
+    CONTEXT_BEFORE_TOOL: bool  # whether the context in a pre-tool reply reaches the model
+
+    SHELL_VARIABLES: tuple[str, ...]  # set for the commands that its model runs, and never in a person's shell
+    HOME_VARIABLES: tuple[str, ...]  # they move its own folder
+    FOLDERS: tuple[str, ...]  # its own folders in a repo
+    CONTROL_FILES: tuple[str, ...]  # as FOLDER/NAME: the files that decide whether hooks run
+    HOOK_SWITCHES: tuple[str, ...]  # the keys in those files that turn hooks off
+    SECRET_FILES: tuple[str, ...]  # how the paths of its logins end
+    INSTRUCTION_FILES: tuple[str, ...]  # the files that it loads unasked
+
+    def config_dir(self) -> str:
+        """The client's own folder on this machine."""
+
+
+class Dialect(Protocol):
+    """`dialect.py`: the client's hook calls, translated. Every hook waits on this import."""
+
+    def parse(self, payload: dict[str, Any]) -> Event:
+        """The event that a hook's payload describes."""
+
+    def render(self, hook: str, reply: Reply) -> str:
+        """What the hook prints, so that the client acts on the reply."""
+
+
+class TranscriptReader(Protocol):
+    """`transcript.py`: the client's record of a session."""
+
+    def read_record(self, record: dict[str, Any]) -> "list[Item]":
+        """The user's words, the agent's words, and the commands and outcomes in one record."""
+
+
+class History(Protocol):
+    """`history.py`: what the client has kept about a repo. It is read, and never changed."""
+
+    def past_sessions(self, checkouts: Iterable[str]) -> list[PastSession]:
+        """The sessions that may have run in these folders or below. The caller decides by each one's `folder`."""
+
+    def memory_files(self, checkout: str) -> list[Path]:
+        """The notes that the client keeps by itself about a repo."""
+
+
+class Wiring(Protocol):
+    """`wiring.py`: what `aios wire` writes for the client, and what would keep the client from acting on it."""
+
+    ALLOWS_COMMENTS: bool  # in its settings files
+    POINTERS: tuple[str, ...]  # private instruction files, one of which names the vault
+    TAKES_COMMANDS: bool  # whether it reads our slash commands and subagents as they are; otherwise it gets skills
+
+    def entry_command(self, hook: str) -> str:
+        """The shell line that calls a hook: the same on every machine, and silent on one without AIOS."""
+
+    def entry(self, hook: str) -> dict[str, Any]:
+        """What is added to the list of the hook's event, in a settings file."""
+
+    def choose_pointer(self, root: Path, is_tracked: Callable[[str], bool]) -> str:
+        """Which of POINTERS suits this repo, or nothing."""
+
+    def user_root(self) -> str:
+        """The folder whose SETTINGS must hold the entries too, for a start in a subfolder, or nothing."""
+
+    def skills_folder(self) -> Path:
+        """Where the client looks for the user's skills."""
+
+    def withheld_consent(self, root: Path) -> str:
+        """Why the client would skip a repo's hooks, and what the user can do. Empty when it will run them."""
+
+    def worktree_fault(self, worktree: Path) -> str:
+        """Why the client would run no hooks in a linked worktree of a wired repo, or nothing."""

@@ -1,0 +1,40 @@
+"""The answers that most adapters give, for their `wiring.py` and `history.py` to take as they are."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from aios_hooks import machine
+
+
+def entry_command(hook: str, client: str) -> str:
+    """It holds no variable, since a client may paste in the value, unquoted, before the shell reads the line."""
+    return f"[ ! -x ~/.local/share/aios/hook ] || exec ~/.local/share/aios/hook {hook} {client}"
+
+
+def grouped_entry(command: str, matcher: str, timeout: int, **options: object) -> dict[str, Any]:
+    """A group of one hook, with the matcher on the group."""
+    hooks = [{"type": "command", "command": command, "timeout": timeout, **options}]
+    if matcher:
+        return {"matcher": matcher, "hooks": hooks}
+    return {"hooks": hooks}
+
+
+def no_pointer(root: Path, is_tracked: Callable[[str], bool]) -> str:
+    return ""
+
+
+def no_user_root() -> str:
+    return ""
+
+
+def shared_skills_folder() -> Path:
+    return Path(machine.home(), ".agents/skills")
+
+
+def no_fault(folder: Path) -> str:
+    return ""
+
+
+def no_memory_files(checkout: str) -> list[Path]:
+    return []
