@@ -11,3 +11,7 @@ class UsageError(AiosError):
     """A request that makes no sense as given. The command line exits 2."""
 
     exit_code = 2
+
+
+class ReadOnlyError(AiosError):
+    """This process may not write in the vault, as inside an agent's sandbox."""

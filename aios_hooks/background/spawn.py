@@ -17,9 +17,26 @@ def aios_argv() -> list[str]:
 
 
 def detach(vault: Vault, *args: str, seconds: int = 120) -> None:
-    """Its failure is told at the next start."""
+    """Start `aios ARGS` in the background. If that command fails, the next start tells of it."""
     if os.environ.get(VARIABLE) == "0":
         return
     env = {**os.environ, VARIABLE: str(seconds), "AIOS_VAULT": vault.root}
-    streams = [(os.POSIX_SPAWN_OPEN, number, os.devnull, os.O_RDWR, 0) for number in range(3)]
-    os.posix_spawn(sys.executable, [*aios_argv(), *args], env, file_actions=streams, setsid=True)
+    start_detached([*aios_argv(), *args], env)
+
+
+def start_detached(argv: list[str], env: dict[str, str]) -> None:
+    """Start a program in a session of its own, so that it outlives the client and holds none of its pipes.
+
+    `posix_spawn` cannot start a session on conda's and uv's Pythons, and `subprocess` is too slow to import.
+    """
+    os.stat(argv[0])  # the child could tell nobody that the program is gone
+    if os.fork():
+        return
+    try:
+        os.setsid()
+        nothing = os.open(os.devnull, os.O_RDWR)
+        for stream in range(3):
+            os.dup2(nothing, stream)
+        os.execve(argv[0], argv, env)
+    finally:
+        os._exit(127)

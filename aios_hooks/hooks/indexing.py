@@ -4,6 +4,7 @@ import os
 import time
 
 from aios_hooks import machine
+from aios_hooks.hooks.side_step import SideStep
 from aios_hooks.recall.search.index_file import NOTE_AREAS, index_folder
 from aios_hooks.vault.vault import Vault
 
@@ -25,4 +26,5 @@ def keep_index_fresh(vault: Vault, scope: str) -> None:
         return  # nor could the index be written
     from aios_hooks.background.spawn import detach
 
-    detach(vault, "refresh-index", scope, seconds=_BUILD_SECONDS)
+    with SideStep("Starting background work"):
+        detach(vault, "refresh-index", scope, seconds=_BUILD_SECONDS)

@@ -14,6 +14,7 @@ from aios_hooks.clients.registry import CLIENTS, DEFAULT_CLIENT, adapter, dialec
 from aios_hooks.errors import AiosError
 from aios_hooks.formats import fastjson
 from aios_hooks.hooks.account import account
+from aios_hooks.hooks.side_step import SideStep
 from aios_hooks.vault.project_at import project_at
 from aios_hooks.vault.vault import chosen_root, find_vault, open_vault
 
@@ -59,9 +60,14 @@ def _run(hook: str, client: str) -> Reply | None:
         from aios_hooks.hooks.guarding.undo import after_call
 
         # Word of lost work comes alone, and wherever the call has left the agent.
-        if loss := after_call(event):
-            return loss
+        with SideStep("Looking for lost work"):
+            if loss := after_call(event):
+                return loss
     project = project_at(vault, event.cwd if event else os.getcwd())
+    if not project and event and hook == "session-start":
+        from aios_hooks.hooks.replaced_repo import notice_of_replaced_repo
+
+        return notice_of_replaced_repo(vault, event.cwd)
     if not project or len(data) > MAX_PAYLOAD_BYTES:
         return None
     if not event:
@@ -69,7 +75,8 @@ def _run(hook: str, client: str) -> Reply | None:
     name = f"aios_hooks.hooks.{hook.replace('-', '_')}"
     __import__(name)
     reply: Reply | None = sys.modules[name].handle(event, vault, project)
-    account(hook, event, vault, project, reply)
+    with SideStep("Keeping the account of hooks"):
+        account(hook, event, vault, project, reply)
     return reply
 
 

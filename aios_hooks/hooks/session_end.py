@@ -10,7 +10,9 @@ from aios_hooks.vault.vault import Vault
 
 
 def handle(event: Event, vault: Vault, project: Project) -> Reply:
-    did = capture(event, vault, project, ending=True)
-    Trail(vault, project, session_key(event.session)).fail_unended_subagents()
-    upkeep.at_end(vault, project)
+    try:
+        did = capture(event, vault, project, ending=True)
+        Trail(vault, project, session_key(event.session)).fail_unended_subagents()
+    finally:
+        upkeep.at_end(vault, project)  # the earlier turns are still worth learning from
     return Reply(did=did)

@@ -10,8 +10,9 @@ from aios_hooks.capture.session import Session, SessionBusyError, session_key
 from aios_hooks.capture.transcript import size_of
 from aios_hooks.clients.event import Event, Reply
 from aios_hooks.formats.text import count
-from aios_hooks.hooks import turns, upkeep
+from aios_hooks.hooks import side_step, turns, upkeep
 from aios_hooks.hooks.indexing import keep_index_fresh
+from aios_hooks.hooks.side_step import SideStep
 from aios_hooks.recall.context.start import Context, starting_context
 from aios_hooks.recall.places.folders import in_checkout
 from aios_hooks.repo.activity import current_mark
@@ -21,29 +22,37 @@ from aios_hooks.vault.vault import Vault
 
 
 def handle(event: Event, vault: Vault, project: Project) -> Reply:
-    wrong: list[str] = []
-    report_unfinished_upgrade()
-    checkpoint = _start_capture(event, vault, project, wrong)
-    upkeep.wait_for_requests(event, vault, project)
+    checkpoint = _before_context(event, vault, project)
     context = starting_context(vault, project, checkpoint, in_checkout(project, event.cwd))
-    _record_given(event, vault, project, context)
-    if vault.setting("hooks.prompt", project):
-        keep_index_fresh(vault, project.scope)  # so that the first prompt finds it ready
-    wrong += filter(None, [ingest_runs.failure_notice(vault, project)])
-    wrong += context.problems + upkeep.at_start(event, vault, project) + problems.untold(mark=True)
+    wrong = _after_context(event, vault, project, context)
     return Reply(context=context.text, notice=_notice(vault, project, context, wrong))
 
 
-def _start_capture(event: Event, vault: Vault, project: Project, wrong: list[str]) -> list[str] | None:
-    """Catch up on earlier sessions and begin this one. If capture is broken, the memory can still be given."""
-    try:
+def _before_context(event: Event, vault: Vault, project: Project) -> list[str] | None:
+    """Catch up on earlier sessions and begin this one. Returns the checkpoint, after a compaction."""
+    checkpoint = None
+    with SideStep("Keeping digests"):
         turns.catch_up(vault, project, inline=True)
-        return _begin(event, vault, project)
-    except Exception as error:
-        message, detail = problems.describe("Keeping digests", error)
-        if not problems.report(message, detail):
-            wrong.append(message)
-        return None
+        checkpoint = _begin(event, vault, project)
+    with SideStep("Starting background work"):
+        upkeep.wait_for_requests(event, vault, project)
+    return checkpoint
+
+
+def _after_context(event: Event, vault: Vault, project: Project, context: Context) -> list[str]:
+    """Note what was given, and set the background work going. Returns what the user should know is wrong."""
+    wrong: list[str] = []
+    with SideStep("Noting what was given"):
+        _record_given(event, vault, project, context)
+    with SideStep("Checking on earlier runs"):
+        report_unfinished_upgrade()
+        wrong += filter(None, [ingest_runs.failure_notice(vault, project)])
+    wrong += context.problems
+    if vault.setting("hooks.prompt", project):
+        keep_index_fresh(vault, project.scope)  # so that the first prompt finds it ready
+    with SideStep("Starting background work"):
+        wrong += upkeep.at_start(event, vault, project)
+    return wrong
 
 
 def _record_given(event: Event, vault: Vault, project: Project, context: Context) -> None:
@@ -81,8 +90,13 @@ def _notice(vault: Vault, project: Project, context: Context, wrong: list[str]) 
         parts.append(f"{context.left_out:,} left out")
     if context.stale:
         parts.append(f"{context.stale:,} stale")
-    if waiting := ingest_runs.waiting_for_user(vault, project):
-        parts.append(f"{count(len(waiting), 'digest')} waiting")
-    news = filter(None, [learned.tell(vault, project)])
+    news: list[str] = []
+    with SideStep("Telling what was learned"):
+        if waiting := ingest_runs.waiting_for_user(vault, project):
+            parts.append(f"{count(len(waiting), 'digest')} waiting")
+        news += filter(None, [learned.tell(vault, project)])
+    with SideStep("Reading the log of failures"):
+        wrong = wrong + problems.untold(mark=True)
+    wrong = list(dict.fromkeys(side_step.unkept + wrong))
     more = [f"And {len(wrong) - 3} more: see `aios status`."] if len(wrong) > 3 else []
     return " ".join([f"AIOS {project.key}: {', '.join(parts)}.", *news, *wrong[:3], *more])

@@ -5,6 +5,7 @@ from aios_hooks.capture.receipts import SUBAGENT
 from aios_hooks.capture.session import session_key
 from aios_hooks.capture.trail import Trail
 from aios_hooks.clients.event import Event, Reply
+from aios_hooks.hooks.side_step import SideStep
 from aios_hooks.recall.context.start import LIMIT, RULE_LAYERS, Context, build_context
 from aios_hooks.recall.places.folders import in_checkout
 from aios_hooks.vault.layout import Project
@@ -22,8 +23,9 @@ def handle(event: Event, vault: Vault, project: Project) -> Reply | None:
         return None
     context = _rules_and_gotchas(vault, project, in_checkout(project, event.cwd))
     given = Given(vault, project, event.session, event.agent_id)
-    given.add(context.fact_ids, SUBAGENT)
-    given.set_owed(bool(context.rules_owed))
+    with SideStep("Noting what was given"):
+        given.add(context.fact_ids, SUBAGENT)
+        given.set_owed(bool(context.rules_owed))
     return Reply(context=context.text) if context.fact_ids else None
 
 

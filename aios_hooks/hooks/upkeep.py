@@ -102,6 +102,5 @@ def _catch_up(vault: Vault) -> list[str]:
     if os.environ.get(spawn.VARIABLE) == "0":
         return [f"{notice} Catch up with `aios schedule run`."]
     # The job's own script, so that the run has the job's environment and nothing of this agent's.
-    streams = [(os.POSIX_SPAWN_OPEN, number, os.devnull, os.O_RDWR, 0) for number in range(3)]
-    os.posix_spawn("/bin/sh", ["sh", scheduled_job.script_path()], {}, file_actions=streams, setsid=True)
+    spawn.start_detached(["/bin/sh", scheduled_job.script_path()], {})
     return [f"{notice} Catching up in the background; see `aios schedule status`."]

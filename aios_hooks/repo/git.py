@@ -6,7 +6,7 @@ import time
 
 _KILL = 9
 # What `git` needs to find its own config. Any other GIT_* may point at another repo or index.
-_KEPT = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_EXEC_PATH")
+_KEPT = ("GIT_CONFIG_", "GIT_EXEC_PATH")
 
 
 class GitUnavailableError(Exception):
@@ -17,9 +17,11 @@ class Call:
     """One running git command. Start several before reading any, to run them side by side."""
 
     def __init__(self, directory: str, *args: str, timeout: float = 5.0) -> None:
-        env = {key: value for key, value in os.environ.items() if not key.startswith("GIT_") or key in _KEPT}
+        env = {key: value for key, value in os.environ.items() if not key.startswith("GIT_") or key.startswith(_KEPT)}
         env.update(GIT_OPTIONAL_LOCKS="0", GIT_TERMINAL_PROMPT="0", GIT_NO_LAZY_FETCH="1", LC_ALL="C")
         argv = ["git", "-C", directory, "-c", "core.quotePath=false", "-c", "log.showSignature=false", *args]
+        if _is_among_repo_like_files(directory):
+            argv.insert(1, f"--git-dir={os.devnull}")  # so git answers that this is no repo
         self._deadline = time.monotonic() + timeout
         self._pipe, write_end = os.pipe()
         actions = [
@@ -55,3 +57,17 @@ class Call:
 def git(directory: str, *args: str, timeout: float = 5.0) -> str | None:
     """Git's output, or None when it failed."""
     return Call(directory, *args, timeout=timeout).output()
+
+
+def _is_among_repo_like_files(directory: str) -> bool:
+    """Whether git would take plain files at or above `directory` for a bare repo, and obey their `config`.
+
+    Such files can be committed, unlike a `.git`, so any clone or synced vault may hold some that name a program.
+    """
+    folder = os.path.realpath(directory)
+    while folder != "/" and not os.path.lexists(f"{folder}/.git"):
+        has_store = os.path.lexists(f"{folder}/objects") or os.path.lexists(f"{folder}/commondir")
+        if has_store and os.path.lexists(f"{folder}/HEAD"):
+            return "/.git/" not in f"{folder}/"
+        folder = os.path.dirname(folder)
+    return False

@@ -1,6 +1,7 @@
 """Making a vault, or adopting one, and bringing this machine's installation up to date."""
 
 import os
+import shutil
 from pathlib import Path
 
 from aios_hooks import machine
@@ -9,7 +10,7 @@ from aios_hooks.errors import AiosError
 from aios_hooks.gateway.caller import Caller
 from aios_hooks.gateway.scopes import add_scope, checked_name
 from aios_hooks.gateway.store.transaction import Transaction, write
-from aios_hooks.gateway.store.vault_git import VaultGit
+from aios_hooks.gateway.store.vault_git import VaultGit, require_usable_git
 from aios_hooks.repo.checkout import checkout_at
 from aios_hooks.setup.bundle import bundled, files_in
 from aios_hooks.setup.git_hook import install_git_hook
@@ -20,7 +21,7 @@ from aios_hooks.setup.vault_recipes import install_vault_recipes
 from aios_hooks.setup.wiring.vault_guard import guard_locally, share_guard
 from aios_hooks.setup.wiring.wire import refresh_wiring
 from aios_hooks.vault import layout
-from aios_hooks.vault.vault import Vault, find_vault, open_vault
+from aios_hooks.vault.vault import Vault, find_vault, open_vault, state_folder
 
 _PRIVATE = "It will hold notes on you and your code: keep it private, and push it only to a private remote."
 # A folder that holds only these is as good as empty: a cloned empty repo, or a new Obsidian vault.
@@ -31,15 +32,18 @@ def init(caller: Caller, folder: str = "", scope: str = "") -> list[str]:
     """Safe to run again, which is how an upgrade takes effect. Returns what to tell the user."""
     vault = Vault(os.path.expanduser(folder)) if folder else find_vault()
     name = scope and checked_name(scope, "scope")
+    require_usable_git()
     is_new = not vault.exists()
     if is_new:
         _require_room(vault)
     else:
         open_vault(vault.root)
     Path(vault.root).mkdir(mode=0o700, parents=True, exist_ok=True)
+    _make_private(vault)
     lacks_git = not checkout_at(vault.root)
     if lacks_git:
-        VaultGit(vault.root).run("init", "--quiet", "--initial-branch=main")
+        # Hosts take SHA-1, and git cannot sync between the two kinds, whatever this machine's default is.
+        VaultGit(vault.root).run("init", "--quiet", "--initial-branch=main", "--object-format=sha1")
 
     def build(transaction: Transaction) -> list[str]:
         if not transaction.exists(layout.SETTINGS):
@@ -65,6 +69,7 @@ def init(caller: Caller, folder: str = "", scope: str = "") -> list[str]:
     override = os.environ.get("AIOS_VAULT")
     if override and Vault(os.path.expanduser(override)).root != vault.root:
         notes.append(f"AIOS_VAULT names {override}, which wins wherever it is set.")
+    _drop_state_of_moved_vault(vault)
     if folder or not override or not os.path.exists(f"{machine.config_dir()}/vault"):
         machine.write_atomically(f"{machine.config_dir()}/vault", os.fsencode(vault.root) + b"\n")
     install_launcher()
@@ -72,6 +77,25 @@ def init(caller: Caller, folder: str = "", scope: str = "") -> list[str]:
     install_git_hook(VaultGit(vault.root))
     note_upgraded()
     return notes + kept + guard_locally(vault) + install_recipes() + refresh_wiring(open_vault(vault.root))
+
+
+def _make_private(vault: Vault) -> None:
+    """A clone, or a folder that was there already, is as open as the umask left it."""
+    status = os.stat(vault.root)
+    if status.st_uid == os.geteuid() and status.st_mode & 0o077:
+        os.chmod(vault.root, status.st_mode & 0o7700)
+
+
+def _drop_state_of_moved_vault(vault: Vault) -> None:
+    """Indexes and caches are kept by the vault's path. Left behind, they would keep facts that are later forgotten."""
+    earlier_root = "".join(machine.read_log(f"{machine.config_dir()}/vault"))
+    if not earlier_root.startswith("/") or "\0" in earlier_root:
+        return
+    # The old path may by now be a link to the new one, so it is not resolved.
+    earlier_state = state_folder(earlier_root)
+    if earlier_state == vault.state or (Vault(earlier_root).exists() and Vault(earlier_root).root != vault.root):
+        return
+    shutil.rmtree(earlier_state, ignore_errors=True)
 
 
 def _require_room(vault: Vault) -> None:

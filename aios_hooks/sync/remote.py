@@ -27,9 +27,7 @@ class Remote:
 
     def __init__(self, git: VaultGit, *, may_prompt: bool) -> None:
         self._git, self._may_prompt = git, may_prompt
-        self._local = git.call("symbolic-ref", "-q", "HEAD")[1].decode().strip().removeprefix("refs/heads/")
-        if not self._local:
-            raise AiosError(f"The vault is on no branch. Run `git switch main` in {git.root}, then sync again.")
+        self._local = git.branch()
         names = git.run("remote").split()
         followed = self._config(f"branch.{self._local}.remote")
         self.name = followed if followed in names else names[0] if len(names) == 1 else "origin"

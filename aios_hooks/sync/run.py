@@ -14,6 +14,7 @@ from aios_hooks.errors import AiosError
 from aios_hooks.formats.text import count, one_line
 from aios_hooks.gateway.caller import Caller
 from aios_hooks.gateway.notes.hot import drop_retired
+from aios_hooks.gateway.store.git_state import require_settled
 from aios_hooks.gateway.store.journal import cleared
 from aios_hooks.gateway.store.transaction import Transaction, locked, write
 from aios_hooks.gateway.store.vault_git import VaultGit
@@ -70,7 +71,7 @@ def sync(vault: Vault, caller: Caller, url: str = "", *, push: bool = True) -> S
 
 class _Sync:
     def __init__(self, vault: Vault, caller: Caller, git: VaultGit) -> None:
-        git.require_no_merge()
+        require_settled(git)
         self._vault, self._caller, self._git = vault, caller, git
         self._remote = Remote(git, may_prompt=caller.person)
         self._synced = Synced()
@@ -130,6 +131,7 @@ class _Sync:
         theirs = trees.read_tree(git, commit)
         incoming.require_vault(git, theirs, related=bool(trees.merge_base(git, "HEAD", commit)))
         with locked(self._vault):
+            require_settled(git)  # the fetch took a while
             for _ in range(_TRIES):
                 commit_edits(self._vault, git)
                 head = git.head()

@@ -13,6 +13,7 @@ from aios_hooks.vault.cache import Cache
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.letter_case import Spelling
 from aios_hooks.vault.manifests import Scope, WiredRepo, read_repos, read_scopes, require_sound_walls
+from aios_hooks.vault.wired_here import is_wired_here
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ class Vault:
 
     def __init__(self, root: str) -> None:
         self.root = os.path.realpath(root)
-        self.state = f"{machine.state_dir()}/vaults/{short_hash(self.root)}"
+        self.state = state_folder(self.root)
         self.spelled = Spelling(self.root).on_disk
         self._settings: dict[str, Any] | None = None
         self._scopes: list[Scope] | None = None
@@ -128,8 +129,16 @@ class Vault:
         return found
 
     def project(self, scope: str, name: str) -> Project:
-        paths = (repo.path for repo in self.repos if (repo.scope, repo.name) == (scope, name))
-        return Project(scope, name, next(filter(os.path.isdir, paths), ""))
+        """The project, with a checkout only if one was wired on this machine: git is run there."""
+        for row in self.repos:
+            if (row.scope, row.name) == (scope, name) and is_wired_here(row):
+                return Project(scope, name, row.path)
+        return Project(scope, name)
+
+
+def state_folder(root: str) -> str:
+    """Where this machine keeps what it derives from the vault at `root`."""
+    return f"{machine.state_dir()}/vaults/{short_hash(root)}"
 
 
 def chosen_root() -> str:

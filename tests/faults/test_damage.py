@@ -113,9 +113,9 @@ def test_undo_waits_for_a_change_that_git_could_not_take(repo):
         return run(repo.home, *argv, cwd=repo.path, **options).output
 
     aios("log", "The pool caps at 20.")
-    (merging := repo.home.vault / ".git/MERGE_HEAD").touch()
+    repo.home.env["GIT_AUTHOR_DATE"] = "no date that git can read"
     aios("log", "Deploys need the VPN.")
     assert "not committed yet" in aios("undo", code=1)
-    merging.unlink()
+    del repo.home.env["GIT_AUTHOR_DATE"]
     aios("undo")
     assert [fact["text"] for fact in run_json(repo.home, "facts", cwd=repo.path)] == ["The pool caps at 20."]

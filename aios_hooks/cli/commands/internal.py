@@ -15,9 +15,16 @@ _QUIET_OFFLINE_SECONDS = 24 * 3600
 
 def register(app: typer.Typer) -> None:
     app.command("catch-up", hidden=True)(catch_up)
+    app.command("leave-mark", hidden=True)(leave_mark)
     app.command("pre-commit", hidden=True)(pre_commit)
     app.command("refresh-index", hidden=True)(refresh_index)
     app.command("sync-for-hook", hidden=True)(sync_for_hook)
+
+
+def leave_mark(path: str) -> None:
+    """Show `aios doctor` that a detached command gets as far as the vault."""
+    open_vault()
+    os.mkdir(path)
 
 
 def pre_commit() -> None:

@@ -1,5 +1,6 @@
 """The one write path: lock, change files as one, log, commit."""
 
+import errno
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -9,11 +10,12 @@ from typing import TypeVar
 from filelock import FileLock, Timeout
 
 from aios_hooks.background import problems
-from aios_hooks.errors import AiosError
+from aios_hooks.errors import AiosError, ReadOnlyError
 from aios_hooks.formats.clock import instant, today
 from aios_hooks.formats.markup import escape
 from aios_hooks.formats.text import append_lines, decode, encoding_of, one_line, shorten
 from aios_hooks.gateway.caller import Caller
+from aios_hooks.gateway.store.git_state import require_settled
 from aios_hooks.gateway.store.hand_edits import refuse_faults
 from aios_hooks.gateway.store.journal import Journal, bytes_at, cleared
 from aios_hooks.gateway.store.vault_git import GitError, VaultGit
@@ -112,6 +114,7 @@ class Transaction:
         paths = sorted({*files, *self._consumed, *self._included})
         if not paths:
             return
+        require_settled(self.git)
         self._commit_earlier_edits([path for path in paths if path not in self._included])
         if any(bytes_at(Path(self.vault.path(path))) != before for path, (before, _) in files.items()):
             raise _EditedMeanwhileError
@@ -165,15 +168,25 @@ def locked(vault: Vault) -> Iterator[VaultGit]:
         with FileLock(cleared(git.git_dir / "aios" / "lock"), timeout=_LOCK_SECONDS, is_singleton=True):
             journal = Journal(git)
             journal.finish()
-            _commit(journal)
+            if not journal.waiting or _is_settled(git):
+                _commit(journal)
             yield git
     except Timeout:
         raise AiosError(f"Another aios command has held the vault for {_LOCK_SECONDS} s. Try again.") from None
     except OSError as error:
         where = os.fsdecode(error.filename) if error.filename else vault.root
-        raise AiosError(
+        failure = ReadOnlyError if error.errno in (errno.EROFS, errno.EPERM, errno.EACCES) else AiosError
+        raise failure(
             f"Cannot write to {where}: {error.strerror}. Nothing was lost; try again once it is fixed."
         ) from None
+
+
+def _is_settled(git: VaultGit) -> bool:
+    try:
+        require_settled(git)
+    except AiosError:
+        return False
+    return True
 
 
 def _commit(journal: Journal) -> None:

@@ -1,12 +1,15 @@
 """Every git call on the vault, through GitPython's command interface."""
 
 import os
+import re
+import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Container, Iterable
 from pathlib import Path
 
 from aios_hooks.errors import AiosError
+from aios_hooks.gateway.store.git_processes import is_git_at_work
 from aios_hooks.repo.checkout import checkout_at
 
 # Inherited from a git hook or a shell, these would point git at another repo.
@@ -17,6 +20,16 @@ _FOREIGN = (
 )  # fmt: skip
 _FALLBACK_IDENTITY = ("-c", "user.name=AIOS", "-c", "user.email=aios@localhost")
 _LOCK_WAIT_SECONDS = 3
+_HALFWAY_MARKS = {
+    "rebase-apply/applying": "`git am`",
+    "rebase-apply": "rebase",
+    "rebase-merge": "rebase",
+    "MERGE_HEAD": "merge",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+    "sequencer": "cherry-pick or revert",
+    "BISECT_START": "bisect",
+}
 
 
 class GitError(AiosError):
@@ -123,8 +136,23 @@ class VaultGit:
         return True
 
     def require_no_merge(self) -> None:
-        if any((self.git_dir / name).exists() for name in ("MERGE_HEAD", "rebase-merge", "rebase-apply")):
-            raise GitError("a merge or rebase is under way in the vault; finish or abort it")
+        if operation := self.operation_under_way():
+            raise GitError(f"a {operation} is under way in the vault; finish or abort it")
+
+    def operation_under_way(self) -> str:
+        """The name of the git command that has stopped halfway in the vault; empty if none has."""
+        git_dir = self.git_dir
+        keeps_refs_in_files = not (git_dir / "reftable").exists()
+        for mark, operation in _HALFWAY_MARKS.items():
+            if (git_dir / mark).exists():
+                return operation
+            if not keeps_refs_in_files and mark.endswith("_HEAD") and not self.call("rev-parse", "--verify", mark)[0]:
+                return operation
+        return ""
+
+    def branch(self) -> str:
+        """The branch that is checked out; empty on a detached HEAD."""
+        return os.fsdecode(self.call("symbolic-ref", "-q", "HEAD")[1]).strip().removeprefix("refs/heads/")
 
     def commit_tree(self, tree: str, parents: list[str], message: str) -> str:
         args = ("commit-tree", "--no-gpg-sign", *(word for parent in parents for word in ("-p", parent)), "-m", message)
@@ -160,14 +188,17 @@ class VaultGit:
             age = abs(time.time() - lock.stat().st_mtime)  # the clock may have been set back
         except FileNotFoundError:
             return False
-        if not os.path.exists("/proc/self/cwd"):
+        at_work = is_git_at_work(self.root)
+        if at_work is None:
             return age > 600
-        for process in Path("/proc").glob("[0-9]*"):
-            try:
-                if (process / "comm").read_bytes()[:3] == b"git" and (process / "cwd").readlink().is_relative_to(
-                    self.root
-                ):
-                    return False
-            except OSError:
-                continue
-        return age > 0.5  # an editor's own git library holds a lock only for an instant
+        return not at_work and age > 0.5  # an editor's own git library holds a lock only for an instant
+
+
+def require_usable_git() -> None:
+    try:
+        said = subprocess.run(["git", "--version"], capture_output=True, check=True).stdout.decode(errors="replace")
+    except (OSError, subprocess.CalledProcessError):
+        raise AiosError("git was not found, or does not run. Install git, or put it on PATH.") from None
+    version = re.search(r"(\d+)\.(\d+)", said)
+    if version and (int(version[1]), int(version[2])) < (2, 30):
+        raise AiosError(f"AIOS needs git 2.30 or later, and this is {version[0]}. Install a newer git.")

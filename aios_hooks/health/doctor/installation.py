@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 import subprocess
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -13,8 +14,9 @@ from pathlib import Path
 from aios_hooks import __version__, machine
 from aios_hooks.background import spawn
 from aios_hooks.clients import claude
-from aios_hooks.gateway.store.vault_git import VaultGit
-from aios_hooks.health.doctor.check import WARN, Fault
+from aios_hooks.errors import AiosError
+from aios_hooks.gateway.store.vault_git import VaultGit, require_usable_git
+from aios_hooks.health.doctor.check import WARN, Fault, fault_from
 from aios_hooks.repo.checkout import checkout_at
 from aios_hooks.setup.launcher import command_link, entry_command, launcher_path
 from aios_hooks.setup.recipes import user_recipes, vault_recipes
@@ -22,11 +24,14 @@ from aios_hooks.vault import layout
 from aios_hooks.vault.vault import Vault
 
 _INIT = "Run `aios init`."
+_BACKGROUND_SECONDS = 20
 
 
 def programs() -> Iterator[Fault]:
-    if not shutil.which("git") or subprocess.run(["git", "--version"], capture_output=True).returncode:
-        yield Fault("git does not run.", "Install git, or put it on PATH.")
+    try:
+        require_usable_git()
+    except AiosError as error:
+        yield fault_from(str(error), "Install git.")
     with closing(sqlite3.connect(":memory:")) as database:
         try:
             database.execute("CREATE VIRTUAL TABLE probe USING fts5(text)")
@@ -69,3 +74,17 @@ def guard(vault: Vault) -> Iterator[Fault]:
             answer = b""
     if b'"deny"' not in answer:
         yield Fault("The guard did not refuse a write to the vault's settings, so it protects nothing.", _INIT)
+
+
+def detached_work(vault: Vault) -> Iterator[Fault]:
+    """Start a command as a hook would, and wait for its mark. Learning, indexing and syncing all start this way."""
+    with tempfile.TemporaryDirectory() as folder:
+        mark = Path(folder, "ran")
+        env = {**os.environ, "AIOS_VAULT": vault.root, "XDG_STATE_HOME": folder}
+        spawn.start_detached([*spawn.aios_argv(), "leave-mark", str(mark)], env)
+        deadline = time.monotonic() + _BACKGROUND_SECONDS
+        while not mark.exists():
+            if time.monotonic() > deadline:
+                yield Fault("A background command did not run, so no session is learned from.", "Install AIOS again.")
+                return
+            time.sleep(0.02)

@@ -17,6 +17,7 @@ from aios_hooks.vault import layout
 from aios_hooks.vault.facts import read_facts
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.manifests import WiredRepo
+from aios_hooks.vault.project_at import replaced_row
 from aios_hooks.vault.vault import Vault
 from aios_hooks.words.likeness import content_words
 
@@ -42,6 +43,18 @@ def wiring(vault: Vault, row: WiredRepo) -> Iterator[Fault]:
         )
 
 
+def not_wired_here(vault: Vault, row: WiredRepo) -> Iterator[Fault]:
+    """For a folder that a row names. Nothing is run there, since the row may come from anyone."""
+    path = shlex.quote(row.path)
+    if replaced_row(vault, row.path):
+        message = f"{row.path} now holds a repo of another origin, which gets no memory."
+        yield Fault(message, f"Run `aios wire {path} --project {row.name}` if it is the same, else `aios unwire` it.")
+    else:
+        yield Fault(
+            f"{row.path} is listed in the vault, but was not wired on this machine.", f"Run `aios wire {path}`."
+        )
+
+
 def not_wired(gone: list[str]) -> Iterator[Fault]:
     for path in gone:
         fix = f"If it has moved, run `aios wire` there. If it is over, run `aios unwire {shlex.quote(path)}`."
@@ -52,6 +65,9 @@ def not_wired(gone: list[str]) -> Iterator[Fault]:
 
 def recall(vault: Vault) -> Iterator[Fault]:
     for project in vault.projects():
+        if project.checkout and not vault.exists(project.note):
+            fix = "Restore it from the vault's git history, or give it that name again."
+            yield Fault(f"{project.key} is wired, but its note {project.note} is gone, so it loads no facts.", fix)
         for problem in starting_context(vault, project).problems:
             yield fault_from(f"The context of {project.key} is incomplete: {problem}", "Mend that note.")
     for scope in vault.scopes:

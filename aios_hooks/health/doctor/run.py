@@ -12,6 +12,7 @@ from aios_hooks.health.doctor.check import FAIL, OK, SKIP, WARN, Check, Fault, f
 from aios_hooks.redact.redactor import redact
 from aios_hooks.setup.wiring.repo_files import RepoFiles
 from aios_hooks.vault.vault import Vault, find_vault
+from aios_hooks.vault.wired_here import is_wired_here
 
 Probe = Callable[[], Iterable[Fault]]
 _SHOWN = 5
@@ -57,17 +58,26 @@ def _probes(vault: Vault) -> Iterator[tuple[str, str, Probe]]:
         ("ingest", "No digest is held up by a failed run, or has waited over a week.", unattended.ingest),
         ("schedule", "No scheduled run has failed or been missed.", unattended.schedule),
         ("sync", "No sync has failed or is overdue.", unattended.sync),
-        ("background", "No failure is waiting to be told.", unattended.untold),
+        ("background", "A command ran there, and no failure is waiting to be told.", _background),
     ]
     yield from ((name, when_sound, partial(probe, vault)) for name, when_sound, probe in before)
-    here = [row for row in vault.repos if os.path.isdir(row.path)]
+    here = [row for row in vault.repos if is_wired_here(row)]
     for row in here:
         yield f"wiring {row.scope}/{row.name}", "Every hook ran.", partial(memory.wiring, vault, row)
-    # A path that was never wired here is another machine's, and no fault.
-    gone = sorted({row.path for row in vault.repos if row not in here}.intersection(RepoFiles.wired_roots()))
-    if gone or not here:
+    present = [row for row in vault.repos if os.path.isdir(row.path)]
+    for row in present:
+        if row not in here:
+            yield f"wiring {row.scope}/{row.name}", "", partial(memory.not_wired_here, vault, row)
+    # A missing path that was never wired here is another machine's, and no fault.
+    gone = sorted({row.path for row in vault.repos if row not in present}.intersection(RepoFiles.wired_roots()))
+    if gone or not present:
         yield "wiring", "", partial(memory.not_wired, gone)
     yield from ((name, when_sound, partial(probe, vault)) for name, when_sound, probe in after)
+
+
+def _background(vault: Vault) -> Iterator[Fault]:
+    yield from installation.detached_work(vault)
+    yield from unattended.untold(vault)
 
 
 def _run(name: str, when_sound: str, probe: Probe) -> list[Check]:

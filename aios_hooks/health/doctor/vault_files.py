@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.table import read_rows
+from aios_hooks.gateway.store.git_state import require_settled
 from aios_hooks.gateway.store.hand_edits import faults
 from aios_hooks.gateway.store.vault_git import GitError, VaultGit
 from aios_hooks.guard.user_rules import problem_with
@@ -69,11 +70,11 @@ def history(vault: Vault) -> Iterator[Fault]:
         )
         return
     try:
-        git.require_no_merge()
-    except GitError:
-        yield Fault(
-            "A merge or rebase is under way, so nothing is committed.", f"Finish it: see `{_git(vault)} status`."
-        )
+        require_settled(git)
+    except AiosError as error:
+        yield fault_from(str(error), f"See `{_git(vault)} status`.")
+    if os.stat(vault.root).st_mode & 0o077:
+        yield Fault("Other users of this machine can read the vault.", "Run `aios init`, which makes it private.", WARN)
     for name in ("journal", "pending"):
         if (path := git.git_dir / "aios" / name).exists() and time.time() - path.stat().st_mtime > _STUCK_SECONDS:
             yield Fault("A write was left unfinished or uncommitted.", "Run `aios init`, which finishes it.")

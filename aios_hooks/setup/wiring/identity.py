@@ -14,13 +14,10 @@ from aios_hooks.gateway.routing import choose_scope
 from aios_hooks.gateway.scopes import checked_name
 from aios_hooks.repo.checkout import find_checkout
 from aios_hooks.repo.git import git
+from aios_hooks.repo.origin import origin_of
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.manifests import WiredRepo
 from aios_hooks.vault.vault import Vault
-
-_HOST = r"(?P<host>\[[^]/]*\]|[^/:]+)"
-_URL = re.compile(rf"[^/]+://(?:[^/]*@)?{_HOST}(?::\d*)?(?:/(?P<path>.*))?")
-_SCP_ADDRESS = re.compile(rf"(?:[^/@]*@)?{_HOST}:(?!//)(?P<path>.*)")
 
 
 @dataclass(frozen=True)
@@ -44,17 +41,7 @@ def identify(vault: Vault, folder: str) -> Repo:
         raise UsageError(f"{path} is in the vault. Name a code repo.")
     if not checkout:
         return Repo(path, path, "")
-    url = (git(checkout.root, "config", "--get", "remote.origin.url") or "").strip()
-    return Repo(path, path if os.path.exists(f"{path}/.git") else checkout.root, normal_origin(url, path))
-
-
-def normal_origin(url: str, repo: str) -> str:
-    """The same for a repo's https and ssh addresses, and without any password."""
-    remote = _URL.fullmatch(url) or _SCP_ADDRESS.fullmatch(url)
-    if not remote or url.startswith("file://"):
-        return url and os.path.realpath(os.path.join(repo, url.removeprefix("file://")))
-    host, path = remote["host"], remote["path"] or ""
-    return f"{host}/{path.partition('?')[0].strip('/').removesuffix('.git')}".lower()
+    return Repo(path, path if os.path.exists(f"{path}/.git") else checkout.root, origin_of(checkout))
 
 
 def rows_at(vault: Vault, path: str) -> list[WiredRepo]:

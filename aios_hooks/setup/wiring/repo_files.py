@@ -12,6 +12,7 @@ from aios_hooks.clients.settings_file import read_text
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.hashing import short_hash
 from aios_hooks.formats.text import append_lines, lines_of
+from aios_hooks.policy.committed_links import committed_link_out, refuse_committed_link
 from aios_hooks.repo.checkout import checkout_at
 from aios_hooks.repo.git import git
 from aios_hooks.setup.wiring.hook_entries import with_entries, without_entries
@@ -77,6 +78,7 @@ class RepoFiles:
             if local and self._is_tracked(names[0]):
                 raise AiosError(f"{names[0]} is tracked by git, so --local cannot leave tracked files alone.")
             for name in names:
+                refuse_committed_link(self._root, self._root / name)
                 after[self._root / name] = with_entries(
                     read_text(self._root / name) or "", str(self._root / name), client
                 )
@@ -92,6 +94,7 @@ class RepoFiles:
     def unwiring(self) -> list[Change]:
         names = [name for x in CLIENTS for name in (adapter(x).SETTINGS, adapter(x).LOCAL_SETTINGS) if name]
         names += [name for x in CLIENTS for name in wiring(x).POINTERS if not (self._root / name).is_symlink()]
+        names = [name for name in names if not committed_link_out(self._root, self._root / name)]
         paths = [self._root / name for name in names] + ([self._exclude] if self._exclude else [])
         if self._receipt["clients"]:  # what this machine's wiring did not touch is somebody else's
             paths = [path for path in paths if str(path) in self._receipt["files"]]
@@ -141,7 +144,9 @@ class RepoFiles:
         # A link may lead to any file, such as another repo's pointer or the shell's profile.
         if path.is_symlink():
             raise AiosError(f"{path} is a link, and AIOS writes that file. Remove the link.")
+        refuse_committed_link(self._root, path)
         others = [self._root / name for name in places if name != pointer]
+        others = [other for other in others if not committed_link_out(self._root, other)]
         after = {other: self._restored(other) for other in others if not other.is_symlink()}
         after[path] = _with_block(read_text(path), self._pointer(project), "<!-- {} -->")
         return after

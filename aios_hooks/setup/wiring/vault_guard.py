@@ -6,6 +6,7 @@ from aios_hooks import machine
 from aios_hooks.clients.registry import DEFAULT_CLIENT, adapter
 from aios_hooks.errors import AiosError
 from aios_hooks.gateway.store.transaction import Transaction
+from aios_hooks.policy.committed_links import refuse_committed_link
 from aios_hooks.setup.wiring.hook_entries import with_entries
 from aios_hooks.vault.vault import Vault
 
@@ -28,6 +29,7 @@ def guard_locally(vault: Vault) -> list[str]:
     """For a client started in a subfolder. Returns what to tell the user."""
     try:
         for name in (_CLIENT.SETTINGS, _CLIENT.LOCAL_SETTINGS):
+            refuse_committed_link(Path(vault.root), Path(vault.path(name)))
             text = vault.read(name)
             wanted = with_entries(text, vault.path(name), DEFAULT_CLIENT, _HOOKS)
             if wanted != text and name == _CLIENT.LOCAL_SETTINGS and _is_ignored(vault):

@@ -2,8 +2,8 @@
 
 import pytest
 
+from aios_hooks.repo.origin import normal_origin
 from aios_hooks.setup.empty_folders import remove_empty_parents
-from aios_hooks.setup.wiring.identity import normal_origin
 
 
 def test_wiring_leaves_the_pointer_of_a_repo_that_it_links_to(home, repo, wire):

@@ -1,0 +1,55 @@
+"""Setting up where things are not as on the machine that made the vault."""
+
+from pathlib import Path
+
+from aios_hooks.vault.vault import open_vault
+
+
+def test_a_cloned_vault_is_made_private_and_doctor_sees_it_opened(home):
+    clone = home.path / "clone"
+    home.git("clone", "-q", home.vault, clone)
+    clone.chmod(0o755)
+    home.aios("init", clone)
+    assert clone.stat().st_mode & 0o777 == 0o700
+    clone.chmod(0o755)
+    assert "Other users of this machine can read" in home.aios("doctor", code=None).stdout
+
+
+def test_a_moved_vault_leaves_no_index_behind(home, repo):
+    repo.log("The pool caps at twenty.")
+    repo.aios("search", "pool")
+    old_state = Path(open_vault().state)
+    assert old_state.exists()
+    home.vault.rename(home.path / "moved")
+    home.aios("init", home.path / "moved")
+    assert not old_state.exists()
+
+
+def test_a_vault_syncs_where_git_defaults_to_sha256(bare_home):
+    remote = bare_home.path / "remote.git"
+    bare_home.run("git", "init", "--bare", remote)
+    bare_home.env["GIT_DEFAULT_HASH"] = "sha256"
+    bare_home.aios("init")
+    assert "pushed" in bare_home.aios("sync", "--remote", remote).stdout
+
+
+def test_an_old_git_is_named(bare_home):
+    old_git = bare_home.path / ".local/bin/git"
+    old_git.write_text("#!/bin/sh\necho git version 2.25.1\n")
+    old_git.chmod(0o755)
+    assert "needs git 2.30" in bare_home.aios("init", code=1).stderr
+    assert "needs git 2.30" in bare_home.aios("doctor", code=1).stdout
+
+
+def test_doctor_fails_when_background_work_does_not_run(home, monkeypatch):
+    from aios_hooks.health.doctor import installation
+
+    assert list(installation.detached_work(open_vault())) == []
+    monkeypatch.setattr(installation.spawn, "aios_argv", lambda: ["/bin/sh", "-c", "exit 1"])
+    monkeypatch.setattr(installation, "_BACKGROUND_SECONDS", 0.1)
+    assert "did not run" in next(installation.detached_work(open_vault())).message
+
+
+def test_doctor_fails_when_a_wired_project_has_lost_its_note(home, repo):
+    repo.note.unlink()
+    assert "loads no facts" in home.aios("doctor", code=1).stdout
