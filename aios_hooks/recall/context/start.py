@@ -66,7 +66,7 @@ def build_context(
     """
     context = Context()
     items = _read_layers(LayerReader(vault, project, context.problems), layers, kinds, checkpoint)
-    if folder is not None:
+    if folder is not None and vault.setting("hooks.files", project):
         items = _without_other_folders(items, folder)
 
     # No more than this many of a layer can be shown, so the rest need neither a check nor a line.

@@ -5,7 +5,6 @@ import builtins
 _NO_DIGITS = dict.fromkeys(range(ord("0"), ord("9") + 1))
 _PATH_SEPARATORS = dict.fromkeys(map(ord, "`\"'“”‘’()[],;:!?=|#"), " ")
 _PLACEHOLDERS = "*{<$"
-_QUOTE_MARKS = (("`", "`"), ('"', '"'), ("“", "”"), (" '", "'"))
 _BEFORE_AN_ACT = ("a", "an", "any", "each", "every", "the", "you", "we", "i", "running", "git")
 _GAPS = ("…", "...")
 _SHORTEST_MESSAGE = 10
@@ -97,12 +96,10 @@ def _is_errno(word: str) -> bool:
 
 def _quotes(text: str) -> list[str]:
     quotes = []
-    for opening, closing in _QUOTE_MARKS:
-        rest = text
-        while opening in rest:
-            quote, closed, rest = rest.partition(opening)[2].partition(closing)
-            if closed:
-                quotes.append(quote)
+    for mark in '`"':
+        quotes += text.split(mark)[1:-1:2]
+    for opening, closing in (("“", "”"), (" '", "'")):
+        quotes += [part.partition(closing)[0] for part in text.split(opening)[1:] if closing in part]
     return quotes
 
 
