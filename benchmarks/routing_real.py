@@ -49,7 +49,7 @@ def outcomes(data: dict[str, Any]) -> Iterator[Outcome]:
         project = _set_up(vault, data)
         places = {fact_id(project.note, text): place for place, text in enumerate(data["facts"])}
         for number, asked in enumerate(data["prompts"]):
-            session = Event({}).part(session=f"session {number}", cwd=project.checkout)
+            session = Event({}).part(client="claude", session=f"session {number}", cwd=project.checkout)
             given = Given(vault, project, session.session)
             prompt.handle(session.part(prompt=asked["text"]), vault, project)
             at_prompt = {places[key] for key in given.keys().intersection(places)}

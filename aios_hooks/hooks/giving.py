@@ -3,6 +3,7 @@
 import os
 
 from aios_hooks.clients.event import Event, Reply
+from aios_hooks.clients.registry import adapter
 from aios_hooks.formats.text import utf16_length
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
@@ -25,9 +26,22 @@ def facts_at_paths(event: Event, vault: Vault, project: Project, touched: "Touch
 
 
 def facts_before_command(event: Event, vault: Vault, project: Project, steps: "list[Call]") -> str:
-    if not steps or not vault.setting("hooks.files", project):
+    if not _hears_before_tool(event) or not vault.setting("hooks.files", project):
         return ""
     return _arrivals(event, vault, project).before(event.command, steps)
+
+
+def facts_after_command(event: Event, vault: Vault, project: Project, touched: "Touched") -> str:
+    """What could not be given before a command: the client would have dropped it, or the command only looks."""
+    if event.tool != "shell" or not vault.setting("hooks.files", project):
+        return ""
+    arrivals = _arrivals(event, vault, project)
+    was_unheard = not _hears_before_tool(event) and not touched.prints
+    if not was_unheard and not arrivals.may_be_awaited(event.command):
+        return ""
+    from aios_hooks.guard.steps import steps_of
+
+    return arrivals.before(event.command, steps_of(event.command, event.cwd))
 
 
 def facts_at_error(event: Event, vault: Vault, project: Project, touched: "Touched") -> str:
@@ -53,6 +67,10 @@ def reply_with(parts: list[str], event: Event, vault: Vault, project: Project) -
             parts.insert(0, owed_rules(vault, project, given, in_checkout(project, event.cwd), room))
     context = "\n".join(filter(None, parts))
     return Reply(context=context) if context else None
+
+
+def _hears_before_tool(event: Event) -> bool:
+    return adapter(event.client).CONTEXT_BEFORE_TOOL
 
 
 def _arrivals(event: Event, vault: Vault, project: Project) -> "Arrivals":

@@ -11,6 +11,7 @@ def handle(event: Event, vault: Vault, project: Project) -> Reply | None:
     touched = Touched(event, project)
     _note_changes(event, vault, project, touched.changed)
     parts = [
+        giving.facts_after_command(event, vault, project, touched),
         giving.facts_at_error(event, vault, project, touched),
         giving.facts_at_paths(event, vault, project, touched),
     ]

@@ -31,7 +31,7 @@ def run(event: Event | None, vault: Vault) -> Reply | None:
     reply = _stop(verdict, event, event.cwd) if verdict else Reply(did="passed a call")
     if undo and undo.failure:
         reply.notice = reply.context = undo.failure
-    if project and judge.steps and not verdict:
+    if project and not verdict and _may_act(judge):
         from aios_hooks.hooks.giving import facts_before_command
 
         facts = facts_before_command(event, vault, project, judge.steps)
@@ -51,6 +51,15 @@ def _with_snapshot(verdict: Verdict | None, judge: Judge, undo: Undo) -> Verdict
     if not verdict or verdict.decision == ASK:
         undo.begin()
     return verdict
+
+
+def _may_act(judge: Judge) -> bool:
+    """Whether a command does more than look. Git counts, since `git tag` and `git fetch` change no file yet act."""
+    if not judge.steps:
+        return False
+    from aios_hooks.guard.steps import only_reads
+
+    return any(step.name == "git" or not only_reads(step) for step in judge.steps)
 
 
 def _project_of(event: Event, vault: Vault) -> Project | None:

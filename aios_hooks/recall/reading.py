@@ -2,10 +2,10 @@
 
 from aios_hooks.formats.note import RECENT_WORK, Note
 from aios_hooks.formats.text import BOM
-from aios_hooks.recall.show.labels import check_facts, fact_line
+from aios_hooks.recall.show.labels import check_facts, fact_line, rivalries
 from aios_hooks.vault import layout
 from aios_hooks.vault.corrections import corrections_of
-from aios_hooks.vault.facts import disputed_ids, parse_note
+from aios_hooks.vault.facts import parse_note
 from aios_hooks.vault.vault import Vault
 from aios_hooks.words.retired import RetiredFacts
 
@@ -25,12 +25,12 @@ def note_text(vault: Vault, path: str) -> str:
         checks = check_facts(vault, vault.project(scope, path.rpartition("/")[2][:-3].lower()), facts)
         lines[: note.body_start] = [None] * note.body_start  # it says where the repo is kept
         _drop_outdated_activity(vault, note, lines)
-    disputed = disputed_ids(facts)
+    rivals = rivalries(facts)
     for fact in facts:
         start, end = fact.span
         lines[start:end] = [None] * (end - start)
         if fact.is_current:
-            lines[start] = fact_line(fact, checks.get(fact.id, "none"), disputed=fact.id in disputed)
+            lines[start] = fact_line(fact, checks.get(fact.id, "none"), rivals.get(fact.id, ""))
     text = "\n".join(line for line in lines if line is not None).strip("\n")
     # They come first, so that no page of a long source is read without them having been seen.
     if corrections := [fact_line(fact) for fact in corrections_of(vault, path)]:

@@ -128,7 +128,7 @@ def retired_facts(vault: Vault, scope: str) -> RetiredFacts:
 
 
 def latest_retired_facts(vault: Vault, project: Project) -> RetiredFacts:
-    """The last few hundred retired facts of a project and its scope's profiles: as many as a hook can afford."""
+    """The last few hundred facts of a project and its scope that were found wrong: as many as a hook can afford."""
     retired = []
     for path in fact_notes(vault, project):
         try:
@@ -136,7 +136,7 @@ def latest_retired_facts(vault: Vault, project: Project) -> RetiredFacts:
         except AiosError:
             continue
         if latest:
-            retired += Note(latest).facts
+            retired += [fact for fact in Note(latest).facts if not fact.is_aged]
     notes = read_fact_notes(vault, project) if retired else {}
     lines = [line for text in notes.values() for line in lines_with(text, " replaces=")]
     corrections = [parse_fact(line.lstrip("-*+ \t"), "fact", "") for line in lines]

@@ -35,6 +35,7 @@ def judge(repo, home):
     def judge(tool, **tool_input):
         given = {key: value.replace("V/", f"{home.vault}/") for key, value in tool_input.items()}
         event = claude.parse({"session_id": "s", "cwd": str(repo.path), "tool_name": tool, "tool_input": given})
+        event.client = "claude"
         reply = pre_tool.run(event, find_vault())
         return reply and reply.decision
 

@@ -9,6 +9,7 @@ from aios_hooks.recall.context.left_off import left_off
 from aios_hooks.recall.context.redaction_cache import CleanReader
 from aios_hooks.recall.show.fence import inert
 from aios_hooks.recall.show.importance import by_importance, is_binding
+from aios_hooks.recall.show.labels import rivalries
 from aios_hooks.vault import layout
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
@@ -45,6 +46,7 @@ class LayerReader:
         self._project = project
         self._problems = problems
         self._clean = CleanReader(vault)
+        self.rivalries: dict[str, str] = {}  # of the facts read so far
         self._retired: RetiredFacts | None = None
 
     def layer(self, name: str) -> list[Item]:
@@ -132,11 +134,13 @@ class LayerReader:
         try:
             text = self._vault.read(path)
             self._require_in_scope(path, text)
-            return self._clean.note(text, path)
+            note = self._clean.note(text, path)
         except AiosError as error:
             if str(error) not in self._problems:
                 self._problems.append(str(error))
             return Note("")
+        self.rivalries.update(rivalries(note.facts))
+        return note
 
     def _require_in_scope(self, path: str, text: str) -> None:
         scope = layout.area_and_scope(path)[1]

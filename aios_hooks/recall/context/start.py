@@ -7,7 +7,6 @@ from aios_hooks.recall.context.layers import Item, LayerReader
 from aios_hooks.recall.places.folders import holds_at
 from aios_hooks.recall.show import fence
 from aios_hooks.recall.show.labels import check_facts, fact_line
-from aios_hooks.vault.facts import disputed_ids
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
@@ -65,20 +64,21 @@ def build_context(
     elsewhere then wait until the agent gets there, and rules that do not fit are owed.
     """
     context = Context()
-    items = _read_layers(LayerReader(vault, project, context.problems), layers, kinds, checkpoint)
+    reader = LayerReader(vault, project, context.problems)
+    items = _read_layers(reader, layers, kinds, checkpoint)
     if folder is not None and vault.setting("hooks.files", project):
         items = _without_other_folders(items, folder)
 
     # No more than this many of a layer can be shown, so the rest need neither a check nor a line.
     candidates = {name: layer[: limit // _SHORTEST_LINE] for name, layer in items.items()}
     checks = check_facts(vault, project, _facts_in(candidates["facts"]), _CHECK_SECONDS)
-    every_item = [item for layer in items.values() for item in layer]
-    _write_fact_lines(candidates, checks, disputed_ids(_facts_in(every_item)))
+    _write_fact_lines(candidates, checks, reader.rivalries)
 
     title = f"# AIOS memory for {project.key}"
     room = limit - utf16_length(title + _PREFACE) - _FRAME_LENGTH
     chosen = choose(candidates, room, after_compaction=bool(checkpoint))
 
+    every_item = [item for layer in items.values() for item in layer]
     context.fact_ids = [item.fact.id for item in every_item if item.fact and item in chosen]
     unchosen = [item for item in every_item if item.fact and item not in chosen]
     if folder is not None:
@@ -120,11 +120,11 @@ def _facts_in(items: list[Item]) -> list[Fact]:
     return [item.fact for item in items if item.fact]
 
 
-def _write_fact_lines(items: _Layers, checks: dict[str, str], disputed: set[str]) -> None:
+def _write_fact_lines(items: _Layers, checks: dict[str, str], rivalries: dict[str, str]) -> None:
     for layer in items.values():
         for item in layer:
             if fact := item.fact:
-                item.line = fact_line(fact, checks.get(fact.id, "none"), disputed=fact.id in disputed)
+                item.line = fact_line(fact, checks.get(fact.id, "none"), rivalries.get(fact.id, ""))
 
 
 def _body(items: _Layers, chosen: set[Item]) -> list[str]:

@@ -5,8 +5,8 @@ from aios_hooks.formats.text import one_line
 from aios_hooks.recall.context.redaction_cache import CleanReader
 from aios_hooks.recall.places.mentions import acts_preceded, error_names_in, errors_in, paths_in
 from aios_hooks.recall.show.importance import by_importance, is_binding
+from aios_hooks.recall.show.labels import rivalries
 from aios_hooks.vault.fact_texts import read_fact_notes
-from aios_hooks.vault.facts import disputed_ids
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
@@ -33,7 +33,7 @@ def build_parts(vault: Vault, project: Project) -> "dict[str, dict[str, Any]]":
         "facts": {
             "bullets": {fact.id: (fact.path, fact.bullet()) for fact in facts},
             "binding": [fact.id for fact in facts if is_binding(fact)],
-            "disputed": disputed_ids(facts),
+            "rivalries": rivalries([fact for note in notes for fact in note.facts]),
         },
     }
 

@@ -113,8 +113,8 @@ class Delivery:
 
         facts = [entry.fact for entry in self._entries.values()]
         checks = check_facts(self._vault, self._project, facts, _CHECK_SECONDS)
-        disputed = self._index.part("facts")["disputed"]
-        return {fact.id: fact_line(fact, checks.get(fact.id, "none"), disputed=fact.id in disputed) for fact in facts}
+        rivalries = self._index.part("facts")["rivalries"]
+        return {fact.id: fact_line(fact, checks.get(fact.id, "none"), rivalries.get(fact.id, "")) for fact in facts}
 
     def _record(self, shown: list[_Entry], passed_over: list[_Entry]) -> None:
         by_cause: dict[tuple[str, str], list[str]] = {}

@@ -94,7 +94,7 @@ def _add_facts(routed: Routed, vault: Vault, project: Project, candidates: list[
             fact.text = f"{shorten(fact.text, _LONGEST_EXCERPT)} (cut short: `aios search` gives the rest)"
         if not fact.source:  # a paragraph, which has no id to show
             routed.add(fact.id, f"- {inert(fact.text)}")
-        elif routed.add(fact.id, fact_line(fact, checks.get(fact.id, "none"), disputed=candidate.disputed)):
+        elif routed.add(fact.id, fact_line(fact, checks.get(fact.id, "none"), candidate.rivalry)):
             routed.fact_ids.append(fact.id)
 
 

@@ -19,12 +19,12 @@ _DESPITE_CUES = 1.5
 class Candidate:
     """A current fact, and how strongly its cues and its words match. A paragraph of a note is a fact with no source."""
 
-    __slots__ = ("by_cues", "by_words", "disputed", "entry", "fact")
+    __slots__ = ("by_cues", "by_words", "entry", "fact", "rivalry")
 
-    def __init__(self, fact: "Fact", entry: int, *, disputed: bool = False) -> None:
+    def __init__(self, fact: "Fact", entry: int, rivalry: str = "") -> None:
         self.fact = fact
         self.entry = entry  # its place among the entries of its note
-        self.disputed = disputed
+        self.rivalry = rivalry
         self.by_cues = 0.0
         self.by_words = 0.0
 
@@ -90,17 +90,17 @@ def _read(path: str, entries: list[str], places: set[int], ids: set[str]) -> lis
     if not places and not ids:
         return []
     from aios_hooks.formats.fact import Fact, fact_id
+    from aios_hooks.recall.show.labels import rivalries
     from aios_hooks.recall.show.redacted import redacted_note
-    from aios_hooks.vault.facts import disputed_ids
 
     kept = bearing_on(entries, places | places_of(entries, ids) if ids else places)
     entry_of_line = [at for at, entry in kept for _ in lines_of(entry)]
     note = redacted_note("".join(entry for _, entry in kept), path)
-    disputed = disputed_ids(note.facts)
+    rivals = rivalries(note.facts)
     candidates = []
     for fact in note.facts:
         if fact.is_current:
-            candidates.append(Candidate(fact, entry_of_line[fact.span[0]], disputed=fact.id in disputed))
+            candidates.append(Candidate(fact, entry_of_line[fact.span[0]], rivals.get(fact.id, "")))
     paragraphs = [text for heading, text in note.prose if heading.casefold() != "proposed"]
     for at in places - {entry_of_line[fact.span[0]] for fact in note.facts}:
         first_line = entries[at].strip().splitlines()[0].strip()

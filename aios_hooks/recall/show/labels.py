@@ -2,7 +2,9 @@
 
 from aios_hooks.anchors.stale import note_checks
 from aios_hooks.formats.fact import Fact
+from aios_hooks.formats.text import comparable, shorten
 from aios_hooks.recall.show.fence import inert
+from aios_hooks.vault.facts import disputed_ids
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
@@ -12,15 +14,36 @@ DOUBTS = {
     "moved": "its code has moved",
     "unmerged": "learned on a branch that has not landed here",
 }
+_LONGEST_QUOTE = 240
 
 
-def fact_line(fact: Fact, check: str = "none", *, disputed: bool = False) -> str:
+def fact_line(fact: Fact, check: str = "none", rivalry: str = "") -> str:
+    """A fact's bullet for a model. `rivalry` is what `rivalries` says of it."""
     remarks = [fact.id, fact.source]
+    if fact.under:
+        remarks.append(f"only for {fact.under.strip('/')}/")
+    if fact.before:
+        remarks.append(f"before `{fact.before}`")
     if check in DOUBTS:
         remarks.append(DOUBTS[check])
-    if disputed:
-        remarks.append("disputed: another correction disagrees")
-    return f"- {inert(fact.text)} [{', '.join(remarks)}]"
+    if rivalry:
+        remarks.append(rivalry)
+    quote = fact.quote
+    if quote and comparable(quote) != comparable(fact.text):
+        remarks.append(f'from their words: "{shorten(quote, _LONGEST_QUOTE)}"')
+    return f"- {inert(fact.text)} [{inert(', '.join(remarks))}]"
+
+
+def rivalries(facts: list[Fact]) -> dict[str, str]:
+    """A remark for each fact that another stands against, by id. `facts` are those of a note, proposed ones too."""
+    remarks = {}
+    for fact in facts:
+        # What is proposed has not been reviewed, so the model is told of it but not given its words.
+        if fact.is_proposed and fact.replaces:
+            remarks[fact.replaces] = "contested: a correction awaits the user's review"
+    for fact_id in disputed_ids(facts):
+        remarks[fact_id] = "disputed: another correction disagrees"
+    return remarks
 
 
 def check_facts(vault: Vault, project: Project, facts: list[Fact], budget: float | None = None) -> dict[str, str]:

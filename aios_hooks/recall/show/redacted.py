@@ -15,6 +15,8 @@ def redacted_note(text: str, path: str) -> Note:
     for fact in typed.facts:
         fact.id = redact(fact.id)
         fact.text = redact(fact.text)
+        fact.quote = redact(fact.quote)
+        fact.before = redact(fact.before)
         fact.anchor_tokens = [token for token in fact.anchor_tokens if token in clean]
     note.facts = [fact for fact in typed.facts if fact.id in ids or fact.text in texts]
     return note

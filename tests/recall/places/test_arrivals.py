@@ -108,3 +108,45 @@ def test_the_map_at_a_start_leaves_out_other_projects(repo, wire):
     context = repo.session().context
     assert "billing" not in context.lower()
     assert context.index("Releasing the app") < context.index("Style guide")
+
+
+def test_a_rule_of_one_package_stays_out_of_the_others(repo):
+    repo.commit("Add", **{"packages/api/a.py": "", "packages/api-docs/b.md": "", "packages/web/c.ts": ""})
+    repo.log("Handlers return snake_case payloads.", "--kind", "rule", "--under", "packages/api")
+    at_root = repo.session()
+    assert "snake_case" not in at_root.context
+    assert read(at_root, "packages/web/c.ts") + read(at_root, "packages/api-docs/b.md") == ""
+    assert "only for packages/api/" in shell(at_root, "PostToolUse", "cat packages/api/a.py")
+    assert "snake_case" in repo.session(repo.path / "packages/api").context
+    in_web = repo.session(repo.path / "packages/web")
+    question = "do handlers return snake_case payloads"
+    assert "snake_case" not in in_web.context + context_of(in_web.hook("UserPromptSubmit", prompt=question))
+    assert "snake_case" in context_of(in_web.hook("UserPromptSubmit", prompt=f"{question} in the api?"))
+
+
+@pytest.mark.parametrize(("pattern", "command"), [("make deploy", "cd . && make deploy ENV=prod"), ("ls", "ls -l")])
+def test_a_fact_logged_before_a_command_is_loaded_and_comes_once_more_with_it(repo, pattern, command):
+    repo.home.configure('load = "routed"')
+    repo.log("Connect to the VPN first.", "--before", pattern)
+    session = repo.session()
+    assert f"before `{pattern}`" in session.context
+
+    def run(command):
+        return shell(session, "PreToolUse", command) + shell(session, "PostToolUse", command)
+
+    assert run("make test") == ""
+    assert run(command).count("VPN") == 1
+    assert run(command) == ""
+
+
+def test_a_fact_shows_the_users_words_and_that_it_is_contested_wherever_it_is_given(repo):
+    type_facts(
+        repo,
+        "Format pool.py with yapf. <!-- 2026-03-02 user quote=ugh,+just+use+yapf kind=rule --> ^yapf0001",
+        "Use black. <!-- 2026-03-03 agent replaces=yapf0001 status=proposed --> ^black001",
+    )
+    routed = repo.session(start=False).hook("UserPromptSubmit", prompt="why yapf?")
+    for given in (repo.session().context, context_of(routed), read(repo.session(start=False), "pool.py")):
+        assert '"ugh, just use yapf"' in given
+        assert "contested" in given
+        assert "black" not in given
