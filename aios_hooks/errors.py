@@ -13,5 +13,9 @@ class UsageError(AiosError):
     exit_code = 2
 
 
-class ReadOnlyError(AiosError):
+class VaultUnavailableError(AiosError):
+    """Nothing can be written in the vault just now. The same request may succeed later."""
+
+
+class ReadOnlyError(VaultUnavailableError):
     """This process may not write in the vault, as inside an agent's sandbox."""

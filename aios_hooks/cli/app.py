@@ -17,7 +17,10 @@ SECTIONS = {
         "diagnostics": "doctor audit report", "lint": "lint", "check": "check", "guard": "guard", "restore": "restore",
         "sync": "sync", "schedule": "schedule", "rebuild": "rebuild",
     },
-    "": {"internal": "catch-up pre-commit refresh-index sync-for-hook", "unattended_ingest": "learn distil offer-auto"},
+    "": {
+        "internal": "apply-tickets catch-up leave-mark pre-commit refresh-index sync-for-hook",
+        "unattended_ingest": "learn distil offer-auto",
+    },
 }  # fmt: skip
 
 

@@ -128,14 +128,36 @@ class Provenance:
         return self.by_model and self.source != "user"
 
 
+_SAID = {
+    "added": "Recorded {id} in {path}.",
+    "unchanged": "Nothing to change: see {id} in {path}.",
+    "proposed": "Proposed {id}. It is not loaded until the user accepts it with `aios review`.",
+    "corrected": "Corrected: the fact is now {id} in {path}.",
+    "forgotten": "Forgot {id}.",
+    "queued": "Kept. The vault is read-only here, so AIOS's hook records it when this command ends.",
+    "sent": "Nothing can be written here, so AIOS's hook reads the ticket in this output, and then confirms. "
+    "If no confirmation follows, nothing was recorded.",
+}
+
+
 @dataclass(frozen=True)
 class Outcome:
-    """`retired` means that nothing was written, because the words were corrected or forgotten before."""
+    """`retired` means that nothing was written, because the words were corrected or forgotten before.
 
-    result: Literal["added", "proposed", "unchanged", "corrected", "forgotten", "created", "retired"]
+    `queued` and `sent` mean that the change was handed to the hooks from inside a sandbox, and has no id yet.
+    """
+
+    result: Literal["added", "proposed", "unchanged", "corrected", "forgotten", "created", "retired", "queued", "sent"]
     id: str
     path: str
     similar: str = ""  # a current fact that the new one resembles, and may be meant to correct
+
+    def said(self) -> str:
+        """The outcome in words, for whoever asked for the change."""
+        said = _SAID[self.result].format(id=self.id, path=self.path)
+        if self.similar:
+            said += f"\nIt resembles {self.similar}. If that one no longer holds: aios forget {self.similar}"
+        return said
 
 
 Model = TypeVar("Model", bound=BaseModel)

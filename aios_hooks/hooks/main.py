@@ -13,6 +13,7 @@ from aios_hooks.clients.event import Event, Reply
 from aios_hooks.clients.registry import CLIENTS, DEFAULT_CLIENT, adapter, dialect
 from aios_hooks.errors import AiosError
 from aios_hooks.formats import fastjson
+from aios_hooks.hooks import sandboxed
 from aios_hooks.hooks.account import account
 from aios_hooks.hooks.side_step import SideStep
 from aios_hooks.vault.project_at import project_at
@@ -74,7 +75,8 @@ def _run(hook: str, client: str) -> Reply | None:
         raise AiosError(f"The {hook} hook did nothing: its input was not a JSON object.")
     name = f"aios_hooks.hooks.{hook.replace('-', '_')}"
     __import__(name)
-    reply: Reply | None = sys.modules[name].handle(event, vault, project)
+    outcomes = sandboxed.collect(hook, event, vault, project)
+    reply = sandboxed.with_outcomes(sys.modules[name].handle(event, vault, project), outcomes)
     with SideStep("Keeping the account of hooks"):
         account(hook, event, vault, project, reply)
     return reply

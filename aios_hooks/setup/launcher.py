@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from aios_hooks import machine
+from aios_hooks.background import handover
 from aios_hooks.clients.registry import wiring
 
 _SCRIPT = """\
@@ -42,6 +43,7 @@ def install_launcher() -> None:
     script = _SCRIPT.format(python=shlex.quote(sys.executable), parent=shlex.quote(machine.package_parent()))
     machine.write_atomically(str(launcher_path()), os.fsencode(script), 0o755)
     machine.remove(f"{launcher_path()}.told")
+    handover.make_key()
     # After a plain `pip install` into an environment, `aios` is on no PATH that an agent's shell will have.
     link, command = command_link(), Path(sys.executable).with_name("aios")
     if command.exists() and not link.exists():

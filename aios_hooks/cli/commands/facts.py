@@ -50,13 +50,6 @@ _LABELS = {
     "forbid_text": "forbids the text",
     "quote": "from the words:",
 }
-_SAID = {
-    "added": "Recorded {id} in {path}.",
-    "unchanged": "Nothing to change: see {id} in {path}.",
-    "proposed": "Proposed {id}. It is not loaded until the user accepts it with `aios review`.",
-    "corrected": "Corrected: the fact is now {id} in {path}.",
-    "forgotten": "Forgot {id}.",
-}
 
 
 def register(app: typer.Typer) -> None:
@@ -90,7 +83,7 @@ def log(
 
     Example: aios log "The pool caps at 20." --kind gotcha --anchor db/pool.py:POOL_SIZE
     """
-    from aios_hooks.gateway.apply import submit
+    from aios_hooks.cli.submitting import submit_or_hand_over
     from aios_hooks.gateway.operations import Append, validated
 
     vault, place = routed(scope, project)
@@ -99,7 +92,7 @@ def log(
     operation = validated(Append, {**fields, **conditions, "cues": cues})
     if operation.to == "project":
         require_project(place)
-    _report(outcome := submit(vault, command_line(), place, operation, again=again), as_json)
+    _report(outcome := submit_or_hand_over(vault, place, operation, again=again), as_json)
     _tell_of_cues(vault, outcome, cues)
     _tell_of_redaction(operation.text)
 
@@ -121,7 +114,8 @@ def correct(
 
     With a source's path in place of ID, the correction goes in corrections.md and is shown wherever that source is.
     """
-    from aios_hooks.gateway.apply import submit, submit_source_correction
+    from aios_hooks.cli.submitting import submit_or_hand_over
+    from aios_hooks.gateway.apply import submit_source_correction
     from aios_hooks.gateway.operations import Correct, validated
 
     vault = open_vault()
@@ -136,7 +130,7 @@ def correct(
     place = route_fact(vault, os.getcwd(), fact_id, scope, project)
     fields = {"id": fact_id, "text": text_from(text), "anchors": _from_root(place, anchor), "cues": cues}
     operation = validated(Correct, {**fields, **_conditions(place, under, before, forbid_command, forbid_text)})
-    _report(outcome := submit(vault, command_line(), place, operation), as_json)
+    _report(outcome := submit_or_hand_over(vault, place, operation), as_json)
     _tell_of_cues(vault, outcome, cues)
     _tell_of_redaction(operation.text)
 
@@ -149,13 +143,13 @@ def forget(
     as_json: JsonOption = False,
 ) -> None:
     """Retract a fact. No later ingest brings it back."""
-    from aios_hooks.gateway.apply import submit
+    from aios_hooks.cli.submitting import submit_or_hand_over
     from aios_hooks.gateway.operations import Forget
 
     vault = open_vault()
     place = route_fact(vault, os.getcwd(), fact_id, scope, project)
     if not purge:
-        _report(submit(vault, command_line(), place, Forget(id=fact_id)), as_json)
+        _report(submit_or_hand_over(vault, place, Forget(id=fact_id)), as_json)
         return
     from aios_hooks.gateway.purge import forget_for_purge
 
@@ -247,17 +241,14 @@ def _source_at(vault: Vault, given: str, scope: str, project: str) -> tuple[Proj
 
 
 def _report(outcome: "Outcome", as_json: bool) -> None:
-    lines = [_SAID[outcome.result].format(id=outcome.id, path=outcome.path)]
-    if outcome.similar:
-        lines.append(f"It resembles {outcome.similar}. If that one no longer holds: aios forget {outcome.similar}")
-    show(asdict(outcome), lines, as_json=as_json)
+    show(asdict(outcome), [outcome.said()], as_json=as_json)
 
 
 def _tell_of_cues(vault: Vault, outcome: "Outcome", cues: str) -> None:
     from aios_hooks.formats.cues import phrases_of
     from aios_hooks.vault.cues import cues_of
 
-    if cues and phrases_of(cues_of(vault, outcome.path).get(outcome.id, "")) != phrases_of(cues):
+    if cues and outcome.id and phrases_of(cues_of(vault, outcome.path).get(outcome.id, "")) != phrases_of(cues):
         warn(["Not all of these cues were stored. `aios cues` shows the fact's, and `aios cues --apply` sets them."])
 
 

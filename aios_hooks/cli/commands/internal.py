@@ -14,11 +14,18 @@ _QUIET_OFFLINE_SECONDS = 24 * 3600
 
 
 def register(app: typer.Typer) -> None:
+    app.command("apply-tickets", hidden=True)(apply_tickets)
     app.command("catch-up", hidden=True)(catch_up)
     app.command("leave-mark", hidden=True)(leave_mark)
     app.command("pre-commit", hidden=True)(pre_commit)
     app.command("refresh-index", hidden=True)(refresh_index)
     app.command("sync-for-hook", hidden=True)(sync_for_hook)
+
+
+def apply_tickets() -> None:
+    from aios_hooks.gateway import tickets
+
+    tickets.apply_tickets(open_vault())
 
 
 def leave_mark(path: str) -> None:

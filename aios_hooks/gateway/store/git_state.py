@@ -3,7 +3,7 @@
 import shlex
 
 from aios_hooks import machine
-from aios_hooks.errors import AiosError
+from aios_hooks.errors import VaultUnavailableError
 from aios_hooks.gateway.store.journal import cleared
 from aios_hooks.gateway.store.vault_git import VaultGit
 
@@ -12,7 +12,7 @@ def require_settled(git: VaultGit) -> None:
     """Refuse to write unless the vault is on its own branch, with nothing under way."""
     command = f"git -C {shlex.quote(git.root)}"
     if operation := git.operation_under_way():
-        raise AiosError(
+        raise VaultUnavailableError(
             f"A {operation} is under way in the vault, and undoing it would lose this, so nothing was written. "
             f"Run `{command} status`, finish or abort it, and try again."
         )
@@ -20,7 +20,7 @@ def require_settled(git: VaultGit) -> None:
     own = _own_branch(git, current)
     if not current or current != own:
         where = f"on the branch {current}, not {own}" if current else "on no branch"
-        raise AiosError(
+        raise VaultUnavailableError(
             f"The vault is {where}, where a change would be left behind, so nothing was written. "
             f"Run `{command} switch {shlex.quote(own or 'main')}`, and try again."
         )

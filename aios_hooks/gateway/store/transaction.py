@@ -10,7 +10,7 @@ from typing import TypeVar
 from filelock import FileLock, Timeout
 
 from aios_hooks.background import problems
-from aios_hooks.errors import AiosError, ReadOnlyError
+from aios_hooks.errors import AiosError, ReadOnlyError, VaultUnavailableError
 from aios_hooks.formats.clock import instant, today
 from aios_hooks.formats.markup import escape
 from aios_hooks.formats.text import append_lines, decode, encoding_of, one_line, shorten
@@ -157,7 +157,7 @@ def write(
             except _EditedMeanwhileError:
                 continue
             return result
-    raise AiosError("A note keeps changing while AIOS writes to it. Nothing was written; try again.")
+    raise VaultUnavailableError("A note keeps changing while AIOS writes to it. Nothing was written; try again.")
 
 
 @contextmanager
@@ -172,13 +172,14 @@ def locked(vault: Vault) -> Iterator[VaultGit]:
                 _commit(journal)
             yield git
     except Timeout:
-        raise AiosError(f"Another aios command has held the vault for {_LOCK_SECONDS} s. Try again.") from None
+        message = f"Another aios command has held the vault for {_LOCK_SECONDS} s. Try again."
+        raise VaultUnavailableError(message) from None
     except OSError as error:
         where = os.fsdecode(error.filename) if error.filename else vault.root
-        failure = ReadOnlyError if error.errno in (errno.EROFS, errno.EPERM, errno.EACCES) else AiosError
-        raise failure(
-            f"Cannot write to {where}: {error.strerror}. Nothing was lost; try again once it is fixed."
-        ) from None
+        message = f"Cannot write to {where}: {error.strerror}. Nothing was lost; try again once it is fixed"
+        if error.errno in (errno.EROFS, errno.EPERM, errno.EACCES):
+            raise ReadOnlyError(f"{message}, or outside the sandbox if this is one.") from None
+        raise VaultUnavailableError(f"{message}.") from None
 
 
 def _is_settled(git: VaultGit) -> bool:
