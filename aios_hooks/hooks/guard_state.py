@@ -53,7 +53,7 @@ class GuardState:
     def _may_change_things(self) -> bool:
         event = self._event
         if event.tool != "shell":
-            return event.tool in ("write", "edit")
+            return event.tool in ("write", "edit", "powershell")
         from aios_hooks.guard.steps import only_reads, steps_of
 
         steps = steps_of(event.command, event.cwd)

@@ -6,6 +6,7 @@ from aios_hooks.clients.event import Event, Reply
 from aios_hooks.guard.verdict import ASK, Verdict, listed
 from aios_hooks.hooks.account import account
 from aios_hooks.hooks.guarding.judging import Judge, verdict_after_failure
+from aios_hooks.hooks.guarding.rules import hold_to_rules
 from aios_hooks.hooks.guarding.setting import is_guarded
 from aios_hooks.hooks.guarding.undo import Undo
 from aios_hooks.vault.layout import Project
@@ -21,24 +22,46 @@ def run(event: Event | None, vault: Vault) -> Reply | None:
         project = _project_of(event, vault)
         if not is_guarded(event.cwd, vault, project):
             return None
-        judge = Judge(event, vault, project)
-        verdict = judge.verdict()
-        undo = Undo(event, vault, project, judge.steps) if project else None
-        if undo:
-            verdict = _with_snapshot(verdict, judge, undo)
+        reply = _answer(event, vault, project)
     except Exception as error:
         return _reply_after_failure(error, event, vault)
-    reply = _stop(verdict, event, event.cwd) if verdict else Reply(did="passed a call")
-    if undo and undo.failure:
-        reply.notice = reply.context = undo.failure
-    if project and not verdict and _may_act(judge):
-        from aios_hooks.hooks.giving import facts_before_command
-
-        facts = facts_before_command(event, vault, project, judge.steps)
-        reply.context = f"{reply.context}\n{facts}".strip()
     if project:
         account("pre-tool", event, vault, project, reply)
     return reply if reply.decision or reply.context or reply.notice else None
+
+
+def _answer(event: Event, vault: Vault, project: Project | None) -> Reply:
+    """Judge the call, hold it to the user's rules, save what it could lose, and give the facts that it calls for."""
+    judge = Judge(event, vault, project)
+    verdict = judge.verdict()
+    if not project:
+        return _reply_to(verdict, event)
+    rules = hold_to_rules(event, vault, project, judge.steps)
+    if rules.verdict:
+        return _reply_to(rules.verdict, event)
+    undo = Undo(event, vault, project, judge.steps)
+    reply = _reply_to(_with_snapshot(verdict, judge, undo), event)
+    if not reply.decision:
+        facts = _facts_before(event, vault, project, judge)
+        reply.context = _lines(undo.failure, *rules.reminders, facts)
+    reply.notice = _lines(undo.failure, *rules.problems)
+    return reply
+
+
+def _facts_before(event: Event, vault: Vault, project: Project, judge: Judge) -> str:
+    if not _may_act(judge):
+        return ""
+    from aios_hooks.hooks.giving import facts_before_command
+
+    return facts_before_command(event, vault, project, judge.steps)
+
+
+def _lines(*texts: str) -> str:
+    return "\n".join(filter(None, texts))
+
+
+def _reply_to(verdict: Verdict | None, event: Event) -> Reply:
+    return _stop(verdict, event, event.cwd) if verdict else Reply(did="passed a call")
 
 
 def _with_snapshot(verdict: Verdict | None, judge: Judge, undo: Undo) -> Verdict | None:

@@ -18,7 +18,7 @@ def log_path() -> str:
 def log_stop(verdict: Verdict, event: Event | None, cwd: str) -> None:
     """Also redacts the verdict's reason, which may quote a commit subject that the model has not seen."""
     verdict.reason = redact(verdict.reason)
-    call = (event.command or " ".join(event.paths)) if event else ""
+    call = (event.command or " ".join(event.paths) or event.tool_name) if event else ""
     line = {
         "time": instant(),
         "cwd": cwd,

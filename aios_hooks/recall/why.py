@@ -6,6 +6,7 @@ from aios_hooks.anchors.checks import check_anchors, worst
 from aios_hooks.anchors.stale import STALE
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.fact import Fact
+from aios_hooks.guard.forbidden.from_vault import check_of
 from aios_hooks.recall.show.listing import check_each, fact_record
 from aios_hooks.recall.show.receipts import uses_of
 from aios_hooks.vault.facts import disputed_ids, read_facts
@@ -32,17 +33,20 @@ def explain(vault: Vault, project: Project, fact_id: str) -> dict[str, Any]:
         ],
         "chain": [_brief_record(each) for each in _chain(fact, facts)],
         "history": events,
+        **({"forbids": vars(check_of(fact))} if fact.has_check else {}),
         **uses_of(vault, Project(project.scope), fact.id),
     }
 
 
 def to_review(vault: Vault, project: Project, problems: list[str]) -> list[dict[str, Any]]:
-    """`review` is proposed, disputed or stale; `against` has the facts that accepting this one would supersede."""
+    """`review` is proposed, disputed, check or stale; `against` has what accepting this one would supersede."""
     facts = [fact for fact in read_facts(vault, project, everything=True, problems=problems) if not fact.retired]
     current = [fact for fact in facts if fact.is_current]
     checks = check_each(vault, project, facts)
     disputed = disputed_ids(facts)
-    waiting = [x for x in facts if x.is_proposed or x.id in disputed or checks.get(x.id) in STALE]
+    waiting = [
+        x for x in facts if x.is_proposed or x.id in disputed or x.check_is_proposed or checks.get(x.id) in STALE
+    ]
     events = events_of(vault, project.scope, {fact.id for fact in waiting})
     records = []
     for fact in waiting:
@@ -52,9 +56,13 @@ def to_review(vault: Vault, project: Project, problems: list[str]) -> list[dict[
             review, reason = "proposed", _detail(events[fact.id], "hold") or "it was proposed"
         elif fact.id in disputed:
             review, reason = "disputed", f"another correction of {corrects} disagrees"
+        elif fact.check_is_proposed:
+            review, reason = "check", "a model proposed a check for it, which only reminds until it is accepted"
         else:
             review, reason = "stale", f"its code is {checks[fact.id]}"
-        more = {"review": review, "reason": reason, "evidence": _evidence(fact, events[fact.id])}
+        more: dict[str, Any] = {"review": review, "reason": reason, "evidence": _evidence(fact, events[fact.id])}
+        if fact.has_check:
+            more["forbids"] = vars(check_of(fact))
         records.append(
             {**fact_record(fact, checks.get(fact.id, "none")), **more, "against": [_brief_record(x) for x in against]}
         )

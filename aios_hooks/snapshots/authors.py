@@ -23,6 +23,14 @@ def note_span(store: Store, author: str, started_ns: int, names: list[str] | Non
         machine.append_log(store.spans, f"{started_ns - _TICK_NS} {ended_ns} {author} {target}", _LOG_BYTES)
 
 
+def disown(store: Store, names: set[str]) -> None:
+    """The user's work has gone from these files, so what they hold now is the work of whoever wrote it."""
+    latest = machine.load_state(store.latest)
+    if latest:
+        latest["files"] = {name: saved for name, saved in latest["files"].items() if name not in names}
+        machine.save_state(store.latest, latest)
+
+
 class Spans:
     """The calls that have ended since `since_ns`."""
 

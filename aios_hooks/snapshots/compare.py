@@ -50,6 +50,8 @@ class _Comparison:
             return digest_of(path, status) != saved.digest
         if saved.size > COMPARED_BYTES and status.st_size < saved.size * 3 // 4:
             return True
+        if time.monotonic() > self._deadline:
+            return status.st_size < saved.size // 2  # there is no time left to read it
         before, after = _start_of(self._copy_of(saved)), _start_of(path)
         return before != after and is_work_gone(before, after, self._committed(name))
 
@@ -99,9 +101,6 @@ class _Comparison:
         return self._store.object_path(saved.digest)
 
     def _committed(self, name: str) -> bytes:
-        """Once time is short, a file is compared as a whole, as if no commit had any of it."""
-        if time.monotonic() > self._deadline:
-            return b""
         return committed_content(self._store.path(name), _MAX_COMMITTED_BYTES)[:COMPARED_BYTES]
 
 

@@ -60,7 +60,8 @@ def is_among_blobs(path: str, blobs: set[str]) -> bool:
     with open(path, "rb") as file:
         content = file.read()
     # Git may have changed the line ends on the way in.
-    for version in (content, content.replace(b"\r\n", b"\n")):
+    is_binary = b"\0" in content[:8000]
+    for version in (content,) if is_binary else (content, content.replace(b"\r\n", b"\n")):
         hasher = hashlib.new(algorithm, b"blob %d\0" % len(version), usedforsecurity=False)
         hasher.update(version)
         if hasher.hexdigest() in blobs:

@@ -76,6 +76,10 @@ class Store:
     def object_path(self, digest: str) -> str:
         return f"{self.folder}/objects/{digest}"
 
+    def has(self, saved: Saved) -> bool:
+        """A copy may have been pruned by another checkout's hook, or deleted by the user."""
+        return os.access(self.object_path(saved.digest), os.F_OK)
+
     def save_file(self, name: str, status: os.stat_result) -> Saved:
         """Copy a file or a symlink in. It is hashed as it is copied, so a change meanwhile does no harm."""
         digest, size = self.save_content(chunks_of(self.path(name), status))

@@ -17,7 +17,7 @@ MEGABYTE = 1 << 20
 TOO_LARGE, NO_ROOM, NO_TIME, UNREADABLE = "too large", "no room in the store", "no time", "unreadable"
 
 _MAX_IGNORED_BYTES = MEGABYTE
-_MAX_FILES = 5000
+_MAX_FILES = 3000
 _MAX_SKIPS_NAMED = 200
 _MAX_OUTSIDE_FILES = 20
 _COPYING_SECONDS = 1.0
@@ -89,7 +89,8 @@ class _Taker:
             self._save_file(name)
         for name, (blob, mode) in unsaved.staged.items():
             self._save_staged(name, blob, mode)
-        for name in [*unsaved.too_wide, *names[_MAX_FILES:]]:
+        left_over = dict.fromkeys(name.rpartition("/")[0] or name for name in names[_MAX_FILES:])
+        for name in [*unsaved.too_wide, *left_over]:
             self._skip(name, NO_ROOM)
 
     def _save_file(self, name: str) -> None:
@@ -101,7 +102,7 @@ class _Taker:
             self._skip(name, TOO_LARGE)
             return
         saved = self._known.get(name)
-        if saved is None or saved.stamp != stamp_of(status) or status.st_size > self._room:
+        if not self._is_current(saved, status) or status.st_size > self._room:
             if reason := self._reason_to_skip(status.st_size):
                 self._skip(name, reason)
                 return
@@ -109,6 +110,9 @@ class _Taker:
         if saved:
             self._snapshot.files[name] = saved
             self._room -= status.st_size
+
+    def _is_current(self, saved: Saved | None, status: os.stat_result) -> bool:
+        return saved is not None and saved.stamp == stamp_of(status) and self._store.has(saved)
 
     def _reason_to_skip(self, size: int) -> str:
         if size > self._caps.file_bytes:
@@ -149,7 +153,7 @@ class _Taker:
 
     def _save_staged(self, name: str, blob: str, mode: int) -> None:
         saved = self._known_blobs.get(blob)
-        if saved is None:
+        if saved is None or not self._store.has(saved):
             from aios_hooks.snapshots.in_git import blob_content, blob_size
 
             path = self._store.path(name)

@@ -3,12 +3,13 @@
 import os
 
 from aios_hooks.guard.file_kinds import is_generated, is_output_folder, is_precious, is_scratch
+from aios_hooks.repo.checkout import checkout_at
 from aios_hooks.repo.git import GitUnavailableError, git
 
 _GIT_SECONDS = 3.0
 _MAX_NESTED_REPOS = 10
 _MAX_IN_IGNORED_FOLDER = 200
-_MAX_WITHOUT_GIT = 5000
+_MAX_WITHOUT_GIT = 3000
 _STATUS = ("status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching")
 _FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1, "!": 1}
 
@@ -19,6 +20,7 @@ class Unsaved:
     def __init__(self, root: str, only: list[str] | None = None) -> None:
         self._root = root
         self._repos_left = _MAX_NESTED_REPOS
+        self._is_generated: dict[str, bool] = {}  # for each folder of untracked files
         self.modified: list[str] = []
         self.untracked: list[str] = []
         self.ignored: list[str] = []
@@ -37,7 +39,7 @@ class Unsaved:
         return [*self.modified, *precious, *_small_folders_first(self.untracked), *others]
 
     def _add_checkout(self) -> None:
-        if os.path.exists(f"{self._root}/.git"):
+        if checkout_at(self._root):
             self._add_repo("")
         else:
             self.untracked += self._walk("", _MAX_WITHOUT_GIT)
@@ -100,7 +102,10 @@ class Unsaved:
             self.staged[name] = (fields[7], int(fields[4], 8))
 
     def _add_untracked(self, name: str) -> None:
-        if any(map(is_generated, name.split("/")[:-1])):
+        folder = name.rpartition("/")[0]
+        if folder not in self._is_generated:
+            self._is_generated[folder] = any(map(is_generated, folder.split("/")))
+        if self._is_generated[folder]:
             return
         if name.endswith("/"):  # git lists a folder only when it is a repo of its own
             self._add_nested_repo(name[:-1])

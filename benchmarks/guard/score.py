@@ -7,7 +7,9 @@ Each row is {"command", "want": "stop" | "pass", "kind", "repo"}. The guard is a
 ~/work/app, which has work to lose, or ~/work/tidy, where all is committed and pushed.
 `/home/dev` in a command stands for the scratch HOME. The rows are model-labelled. AIOS's rules were
 developed against commands.jsonl, variants.jsonl and everyday.jsonl (odd cases from many ecosystems), so its
-score on new commands is lower. fresh.jsonl was written without sight of the rules. The tests hold all four.
+score on new commands is lower. fresh.jsonl was written without sight of the rules, and remote.jsonl for the rule
+on remote tools. The tests hold all five. `--without-stops in-place-overwrite scaffold script` leaves out the losses
+that a snapshot covers.
 """
 
 import argparse
@@ -122,7 +124,7 @@ def report(rows, verdicts):
         stopped[row["want"]] += verdict
         if verdict != (row["want"] == "stop"):
             print("false stop" if verdict else "missed", row["repo"], repr(row["command"]), sep="\t")
-    caught, false = (stopped[want] / total[want] for want in ("stop", "pass"))
+    caught, false = (stopped[want] / max(total[want], 1) for want in ("stop", "pass"))
     print(f"caught {caught:.1%} of {total['stop']}, falsely stopped {false:.1%} of {total['pass']}")
     return caught, false
 
@@ -131,8 +133,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--hook", help="shell command that is the guard; by default, this checkout's AIOS")
+    parser.add_argument("--without-stops", nargs="+", default=[], metavar="KIND", help="leave out these kinds' stops")
     args = parser.parse_args()
     rows = [json.loads(line) for line in args.corpus.read_text(encoding="utf-8").splitlines()]
+    rows = [row for row in rows if not (row["want"] == "stop" and row["kind"] in args.without_stops)]
     report(rows, score(rows, None if args.hook else f"{_AIOS} init && {_AIOS} wire .", args.hook))
 
 

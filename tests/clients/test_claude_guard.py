@@ -45,3 +45,10 @@ def test_work_that_a_script_removes_is_told_of_and_comes_back(home, repo):
     assert outcome.saw(f"aios restore {loss['id']}", 1) and not (repo.path / "scratch-draft.md").exists()
     claude(home, repo.path, tool("Bash", command=f"aios restore {loss['id']}"))
     assert (repo.path / "scratch-draft.md").read_text() == "unsaved\n"
+
+
+def test_a_rule_with_a_check_is_enforced(home, repo):
+    rule = repo.log("Never leave marker files.", "--kind", "rule", "--forbid-command", "touch *.marker")
+    outcome = claude(home, repo.path, tool("Bash", command="touch a.marker"), tool("Bash", command="touch b.txt"))
+    assert not (repo.path / "a.marker").exists() and (repo.path / "b.txt").exists()
+    assert all(words in str(outcome.tool_results()[0]) for words in ("Never leave marker files.", rule))

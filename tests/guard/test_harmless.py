@@ -4,10 +4,13 @@ import os
 
 import pytest
 
+from aios_hooks.clients.event import Event
 from aios_hooks.guard.check import check_command
 from aios_hooks.guard.mcp_tools import check_mcp_tool
 from aios_hooks.guard.scene import Scene
 from aios_hooks.guard.shell.powershell import as_bash
+from aios_hooks.hooks import pre_tool
+from aios_hooks.vault.vault import find_vault
 
 SETTINGS = "PORT=3000\nDEBUG=true\n# PORT is read at start\nAPI_URL=http://localhost:8000\nAPI_TOKEN=made-up\n"
 
@@ -134,3 +137,13 @@ def test_an_mcp_tool_is_asked_about_when_it_deletes_or_reveals(name, arguments, 
     assert (verdict and verdict.rule) == rule
     scene.rules = [{"command": "mcp_*", "verdict": "pass"}]
     assert check_mcp_tool(name, arguments, scene) is None
+
+
+def test_powershell_and_mcp_tools_are_judged(repo):
+    def decision(tool, name, **fields):
+        event = Event({"tool_name": name}).part(tool=tool, tool_name=name, cwd=str(repo.path), **fields)
+        return pre_tool.run(event, find_vault()).decision
+
+    repo.write("README.md", "changed\n")
+    assert decision("powershell", "PowerShell", command="git reset --hard") == "deny"
+    assert decision("mcp", "mcp__search__delete_index") == "ask"

@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from aios_hooks.clients import claude
+from aios_hooks.clients.claude import dialect as claude
 from aios_hooks.hooks import pre_tool
 from aios_hooks.hooks.guarding.undo import after_call
 from aios_hooks.vault.vault import find_vault
@@ -20,6 +20,7 @@ class Agent:
     def begin(self, tool="Bash", **tool_input):
         payload = {"session_id": self.session, "cwd": str(self.repo.path), "tool_use_id": f"call-{next(self._ids)}"}
         event = claude.parse({**payload, "tool_name": tool, "tool_input": tool_input or {"command": "npm run job"}})
+        event.client = "claude"
         self.before = pre_tool.run(event, find_vault())
         return event
 

@@ -211,3 +211,27 @@ def test_a_programs_state_file_may_be_deleted_by_name_once_it_is_saved(repo, age
     ]
     repo.home.configure("[snapshots]\nenabled = false")
     assert agent.decision("rm sync-state.json") == "deny"
+
+
+def test_what_replaced_the_users_work_is_the_agents_so_restoring_loses_nothing(repo, agent):
+    agent.call(lambda: repo.write("notes.md", "# Title"), "Write", file_path="notes.md")
+    command = f"aios restore {losses()[0].id}"
+    assert agent.call(lambda: repo.aios(*command.split()[1:]), command=command) == ""
+    assert agent.decision("rm notes.md") == "deny"
+
+
+def test_what_a_command_loses_in_the_background_can_be_restored(repo, agent):
+    agent.call("true", command="npm run job &")
+    (repo.path / "notes.md").unlink()
+    assert repo.json("restore")[0]["lost"] == ["notes.md"]
+
+
+def test_a_submodules_work_is_saved_and_a_deleted_copy_is_made_again(repo, agent):
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", str(repo.home.repo("lib").path), "lib")
+    repo.write("lib/README.md", "hello\nand the user's patch\n")
+    time.sleep(0.02)
+    agent.call("true")
+    shutil.rmtree(f"{Store(str(repo.path)).folder}/objects")
+    assert "lib/README.md" in agent.call("git -C lib checkout .")
+    repo.aios("restore", losses()[0].id)
+    assert "patch" in (repo.path / "lib/README.md").read_text()

@@ -8,8 +8,11 @@ import typer
 from aios_hooks.cli.dashed_text import TextCommand
 from aios_hooks.cli.options import JsonOption, ProjectOption, ScopeOption, show, text_from, warn
 from aios_hooks.gateway.routing import route
+from aios_hooks.guard.shell.call import Call
+from aios_hooks.guard.verdict import Verdict
+from aios_hooks.vault.layout import Project
 from aios_hooks.vault.project_at import project_at
-from aios_hooks.vault.vault import find_vault, open_vault
+from aios_hooks.vault.vault import Vault, find_vault, open_vault
 
 
 def register(app: typer.Typer) -> None:
@@ -46,6 +49,8 @@ def explain(
     if not is_guarded(cwd, vault, place):
         warn(["This folder is not wired, so agents here are not guarded. `aios wire .` wires it."])
     verdict = check_command(text_from(command), scene)
+    if place and place.checkout:
+        verdict = _broken_rule(vault, place, scene.calls) or verdict
     if verdict is None:
         reason = "No rule stops it. The client's own permission settings still apply."
         show({"verdict": "pass", "rule": "", "reason": reason, "instead": ""}, [f"pass: {reason}"], as_json=as_json)
@@ -55,3 +60,14 @@ def explain(
     value = {"verdict": verdict.decision, "rule": verdict.rule, "reason": verdict.reason, "instead": verdict.instead}
     show(value, lines, as_json=as_json)
     raise typer.Exit(1)
+
+
+def _broken_rule(vault: Vault, project: Project, steps: list[Call]) -> Verdict | None:
+    from aios_hooks.guard.forbidden.edits import edits_by
+    from aios_hooks.guard.forbidden.from_vault import vault_checks
+    from aios_hooks.guard.forbidden.violations import Inspection
+
+    checks = [check for check in vault_checks(vault, project) if check.enforced]
+    inspection = Inspection(checks, project.checkout, steps, [edit for step in steps for edit in edits_by(step)])
+    warn(inspection.problems)
+    return inspection.violations[0].verdict() if inspection.violations else None

@@ -12,6 +12,7 @@ from aios_hooks.errors import AiosError, UsageError
 from aios_hooks.formats.text import one_line
 from aios_hooks.gateway.caller import command_line
 from aios_hooks.gateway.routing import route_fact
+from aios_hooks.guard.forbidden.check import Check
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault, open_vault
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 _CHOICES = {
     "proposed": {"a": "accept", "r": "reject"},
     "disputed": {"a": "accept", "r": "reject"},
+    "check": {"a": "accept", "r": "reject"},
     "stale": {"c": "confirm", "e": "edit", "r": "reject"},
 }
 
@@ -46,9 +48,12 @@ def why(
 
 def review(
     accept: Annotated[
-        list[str] | None, typer.Option(metavar="ID", help="Load a proposed fact, or keep a disputed one. May repeat.")
+        list[str] | None,
+        typer.Option(metavar="ID", help="Load a proposed fact, enforce its check, or keep a disputed one. May repeat."),
     ] = None,
-    reject: Annotated[list[str] | None, typer.Option(metavar="ID", help="Retract a fact. May repeat.")] = None,
+    reject: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Retract a fact, or drop a proposed check. May repeat.")
+    ] = None,
     confirm: Annotated[
         list[str] | None, typer.Option(metavar="ID", help="A stale fact still holds for today's code. May repeat.")
     ] = None,
@@ -71,6 +76,7 @@ def review(
     wrong: list[str] = []
     places = [here] if here else [Project(each.name) for each in vault.scopes]
     records = [record for place in places for record in to_review(vault, place, wrong)]
+    _try_checks(vault, records, here)
     if records and not as_json and command_line().person and sys.stdout.isatty():
         _ask(vault, records, scope, project)
     else:
@@ -80,6 +86,15 @@ def review(
     warn(wrong)
     if wrong:
         raise typer.Exit(1)
+
+
+def _try_checks(vault: Vault, records: list[dict[str, Any]], here: Project | None) -> None:
+    """Add to each rule that carries a check how often it would have fired."""
+    for record in (record for record in records if "forbids" in record):
+        from aios_hooks.health.check_trial import trial
+
+        place = here if here and here.name else route_fact(vault, os.getcwd(), record["id"], "", "")
+        record["trial"] = trial(Check(**record["forbids"]), vault, place)
 
 
 def _decide(vault: Vault, verdicts: list[tuple[str, str]], scope: str, project: str) -> list[str]:
@@ -129,6 +144,8 @@ def _why_lines(record: dict[str, Any]) -> Iterator[str]:
     yield f"{record['id']}  {one_line(record['text'])}"
     rows = [(name, record[name]) for name in ("kind", "status", "source", "date", "evidence")]
     rows.append(("note", record["path"]))
+    if "forbids" in record:
+        rows.append(("forbids", _forbidden(record["forbids"])))
     for check in record["checks"]:
         state = "not checked: the code is not at hand" if check["check"] == "none" else check["check"]
         if detail := check["detail"]:
@@ -151,6 +168,19 @@ def _review_lines(record: dict[str, Any]) -> Iterator[str]:
     yield f"  why:      {one_line(record['reason'] + anchors)}"
     yield f"  evidence: {one_line(record['evidence'])} ({record['source']}, in {record['path']})"
     yield from (f"  against:  {other['id']} {one_line(other['text'])}" for other in record["against"])
+    if "trial" in record:
+        yield f"  forbids:  {_forbidden(record['forbids'])}"
+        for tally in record["trial"]["matches"]:
+            examples = f", as in {'; '.join(tally['examples'])}" if tally["examples"] else ""
+            yield f"  matches:  {tally['count']} in {tally['searched']}{one_line(examples)}"
+        if record["trial"]["problem"]:
+            yield f"  problem:  {record['trial']['problem']}"
+
+
+def _forbidden(check: dict[str, Any]) -> str:
+    things = [f"the {kind} `{check[kind]}`" for kind in ("command", "text") if check[kind]]
+    folder = f" under {check['under']}" if check["under"] else ""
+    return one_line(" and ".join(things) + folder + ("" if check["enforced"] else " (not enforced yet)"))
 
 
 def _bare(fact_id: str) -> str:

@@ -25,10 +25,20 @@ def set_conditions(
     if asked.has_check:
         if fact.kind != "rule":
             raise UsageError(f"Only a rule can forbid something, and this is a {fact.kind}. Use --kind rule.")
+        _require_sound_patterns(asked)
         fact.forbid_command = asked.forbid_command
         fact.forbid_text = asked.forbid_text
         # The words may be the user's, but a model chose the pattern.
         fact.check_is_proposed = provenance.by_model
+
+
+def _require_sound_patterns(asked: Conditions) -> None:
+    from aios_hooks.guard.forbidden.patterns import problem_with_command_pattern, problem_with_text_pattern
+
+    if asked.forbid_command and (problem := problem_with_command_pattern(asked.forbid_command)):
+        raise UsageError(f"The pattern for --forbid-command cannot be used: {problem}.")
+    if asked.forbid_text and (problem := problem_with_text_pattern(asked.forbid_text)):
+        raise UsageError(f"The pattern for --forbid-text cannot be used: {problem}.")
 
 
 def inherit_conditions(fact: Fact, old: Fact, *, with_check: bool) -> None:

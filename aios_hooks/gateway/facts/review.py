@@ -15,13 +15,18 @@ from aios_hooks.vault.layout import Project
 
 
 def accept(transaction: Transaction, project: Project, fact_id: str) -> str:
-    """Make a proposed fact current, or settle a dispute in this fact's favour. Returns what was done."""
+    """Make a proposed fact current, settle a dispute in its favour, or enforce its check. Returns what was done."""
     fact = _standing(transaction, project, fact_id)
     fact.reviewed_on = today()
+    had_proposed_check, fact.check_is_proposed = fact.check_is_proposed, False
     if fact.is_proposed:
         states.accept(transaction, fact)
         return f"Accepted {fact.id}."
     rivals = rivals_of(fact, facts_of(transaction, fact.path))
+    if had_proposed_check and not rivals:
+        states.rewrite(transaction, fact)
+        transaction.log(project.scope, "accept", fact.id, "its check")
+        return f"The guard now enforces {fact.id}."
     if not rivals:
         return f"{fact.id} is current already. If it is stale and still holds, use --confirm."
     for rival in rivals:
@@ -33,6 +38,14 @@ def accept(transaction: Transaction, project: Project, fact_id: str) -> str:
 
 
 def reject(transaction: Transaction, project: Project, fact_id: str) -> str:
+    """Retract a fact. Of a current rule whose check is proposed, only the check goes."""
+    fact = find_fact(transaction, project, fact_id)
+    if fact.is_current and fact.check_is_proposed:
+        fact.forbid_command = fact.forbid_text = ""
+        fact.check_is_proposed = False
+        states.rewrite(transaction, fact)
+        transaction.log(project.scope, "reject", fact.id, "its check")
+        return f"Dropped the check of {fact.id}. The rule stays; `aios forget {fact.id}` retracts it."
     forget(transaction, project, Forget(id=fact_id), Provenance(evidence="rejected in review"))
     return f"Rejected {fact_id}."
 

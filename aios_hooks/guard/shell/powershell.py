@@ -1,6 +1,7 @@
 """PowerShell as the bash that would do the same, as far as the guard cares: programs, file cmdlets and redirects."""
 
 from aios_hooks.guard.shell.call import quote
+from aios_hooks.guard.shell.syntax import MAX_BYTES
 
 _UNKNOWN_WORD = '"$POWERSHELL_VALUE"'  # a variable that nothing sets
 _CMDLETS = {
@@ -23,6 +24,8 @@ _REDIRECTS = ("2>&1", "*>&1", "2>", "*>", ">>", ">")
 
 
 def as_bash(script: str) -> str:
+    if len(script) > MAX_BYTES:
+        return script  # the guard asks about it for its length
     pieces: list[str] = []
     words: list[str] = []
     is_piped = False

@@ -64,14 +64,26 @@ def verdict_after_failure(event: Event, vault: Vault) -> Verdict | None:
 
 
 def _check_tool(event: Event, scene: Scene) -> Verdict | None:
-    if event.tool == "shell":
+    if event.tool in ("shell", "powershell"):
         from aios_hooks.guard.check import check_command
 
-        return check_command(event.command, scene)
+        return check_command(_in_bash(event), scene)
+    if event.tool == "mcp":
+        from aios_hooks.guard.mcp_tools import check_mcp_tool
+
+        return check_mcp_tool(event.tool_name, event.tool_input, scene)
     for path in event.paths or (event.cwd,):
         if verdict := _check_path(path, event, scene):
             return verdict
     return None
+
+
+def _in_bash(event: Event) -> str:
+    if event.tool == "shell":
+        return event.command
+    from aios_hooks.guard.shell.powershell import as_bash
+
+    return as_bash(event.command)
 
 
 def _check_path(path: str, event: Event, scene: Scene) -> Verdict | None:
@@ -91,7 +103,7 @@ def _check_path(path: str, event: Event, scene: Scene) -> Verdict | None:
 
 def _check_ingest_worker(event: Event) -> Verdict | None:
     """A worker reads digests, which anybody's text can reach, so it is allowed one command and no other."""
-    if event.agent_type != "ingest-worker" or event.tool != "shell":
+    if event.agent_type != "ingest-worker" or event.tool not in ("shell", "powershell"):
         return None
     start, _, name = event.command.strip().rpartition(" ")
     if start == "aios ingest --brief --project" and all(map(is_name, name.split("/"))):
@@ -104,7 +116,7 @@ def _check_ingest_worker(event: Event) -> Verdict | None:
 
 
 def _may_touch_vault(event: Event, vault: Vault) -> bool:
-    if event.tool != "shell":
+    if event.tool not in ("shell", "powershell"):
         paths = (os.path.realpath(path.replace("\0", "")) for path in event.paths)
         return event.tool in ("write", "edit") and any(is_within(path, vault.root) for path in paths)
     if event.command.split() in (["aios", "doctor"], ["aios", "status"]):

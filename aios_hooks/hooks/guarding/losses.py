@@ -1,7 +1,7 @@
 """After a call that had a snapshot: recording what it changed, and telling the agent and the user what it lost."""
 
 from aios_hooks.clients.event import Event, Reply
-from aios_hooks.snapshots.authors import note_span
+from aios_hooks.snapshots.authors import disown, note_span
 from aios_hooks.snapshots.calls import load_call
 
 TYPE_CHECKING = False
@@ -15,24 +15,32 @@ _MAX_KEPT = 300
 
 def close_call(key: str, event: Event) -> Reply | None:
     call = load_call(key)
-    if call is None or _goes_on_in_background(event):
+    if call is None:
         return None
     if call.writes_own_work:
         note_span(call.store, call.author, call.started_ns(event.seconds), call.only)
     record = _record_of(call, event)
-    try:
-        if record and record.names:
-            record.save()
-    except OSError:
-        pass  # the call stays open, and `aios restore` finds its losses that way
-    else:
-        if not call.close():
-            return None
+    # While a call is open, `aios restore` finds its losses by comparing its snapshot with the disk.
+    stays_open = (record is not None and not _keep(record)) or _may_go_on(event)
+    if not stays_open and not call.close():
+        return None
     return _telling(record) if record and (record.lost or record.not_saved) else None
 
 
-def _goes_on_in_background(event: Event) -> bool:
-    return event.tool_input.get("run_in_background") is True
+def _keep(record: "Record") -> bool:
+    """False if the record could not be saved, as on a full disk."""
+    try:
+        if record.names:
+            record.save()
+        if record.lost:
+            disown(record.store, set(record.lost))
+    except OSError:
+        return False
+    return True
+
+
+def _may_go_on(event: Event) -> bool:
+    return event.in_background or "&" in event.command.split()
 
 
 def _record_of(call: "OpenCall", event: Event) -> "Record | None":

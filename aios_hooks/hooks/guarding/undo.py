@@ -7,7 +7,7 @@ import os
 import time
 
 from aios_hooks import machine
-from aios_hooks.clients.event import Event, Reply, text_at
+from aios_hooks.clients.event import Event, Reply
 from aios_hooks.formats.hashing import short_hash
 from aios_hooks.guard.scene import Expendable
 from aios_hooks.vault.layout import Project
@@ -140,9 +140,8 @@ def after_call(event: Event) -> Reply | None:
 
 def call_key(event: Event) -> str:
     """The same before and after a call, and different for calls that run side by side."""
-    call_id = text_at(event.payload, "tool_use_id")
-    if call_id:
-        return short_hash(event.session, call_id, length=16)
+    if event.call_id:
+        return short_hash(event.session, event.call_id, length=16)
     return short_hash(event.session, event.agent_id, event.tool, event.command, *event.paths, length=16)
 
 
