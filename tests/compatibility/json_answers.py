@@ -5,10 +5,12 @@ import json
 import os
 import shlex
 import threading
+import time
 from contextlib import chdir, contextmanager, redirect_stdout
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from unittest import mock
 
+from aios_hooks.snapshots.records import Record
 from tests.compatibility.first_vault import copy_with_repo
 from tests.reference import CLI
 
@@ -63,7 +65,7 @@ doctor
 audit
 report
 lint
-check
+check | NOTES.md
 guard explain | ls
 restore
 sync | --remote ~/remote.git
@@ -77,6 +79,7 @@ def json_answers(home):
     with mock.patch.dict(os.environ, home.env, clear=True), chdir(repo.path), _server() as url:
         _run("init")
         _prepare(home, url)
+        _give_findings(repo)
         calls = [call.partition(" | ") for call in CALLS]
         return [(name, json.loads(_run(f"{name} {rest} --json"))) for name, _, rest in calls]
 
@@ -95,6 +98,20 @@ def _prepare(home, url):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, "utf-8")
     home.git("init", "-q", "--bare", "remote.git", cwd=home.path)
+
+
+def _give_findings(repo):
+    """Something for `aios check` and `aios restore` to list."""
+    repo.commit("Add notes", **{"NOTES.md": "The cache is in `db/cache.py`.\n", "db/cache.py": "TTL = 5\n"})
+    repo.git("rm", "-q", "db/cache.py")
+    repo.commit("Drop the cache")
+    loss = Record(str(repo.path), time.time_ns(), "make clean")
+    loss.store.prepare()
+    repo.write("draft.txt", "Unsaved work.\n")
+    loss.files = {"draft.txt": loss.store.save_file("draft.txt", os.lstat("draft.txt"))}
+    loss.lost = ["draft.txt"]
+    loss.save()
+    os.remove("draft.txt")
 
 
 def _run(call):
