@@ -66,9 +66,9 @@ def _run(hook: str, client: str) -> Reply | None:
                 return loss
     project = project_at(vault, event.cwd if event else os.getcwd())
     if not project and event and hook == "session-start":
-        from aios_hooks.hooks.replaced_repo import notice_of_replaced_repo
+        from aios_hooks.hooks.unwired_repo import notice_of_unwired_repo
 
-        return notice_of_replaced_repo(vault, event.cwd)
+        return notice_of_unwired_repo(vault, event)
     if not project or len(data) > MAX_PAYLOAD_BYTES:
         return None
     if not event:

@@ -19,15 +19,15 @@ def is_wired_here(row: WiredRepo) -> bool:
     path = os.path.realpath(row.path)
     checkout = checkout_at(path)
     if not checkout:
-        return _has_receipt(path) or _has_wired_worktree(path)
-    return _has_mark(checkout) or (_has_receipt(path) and not is_another_repo(row, checkout))
+        return has_receipt(path) or _has_wired_worktree(path)
+    return has_mark(checkout) or (has_receipt(path) and not is_another_repo(row, checkout))
 
 
 def is_another_repo(row: WiredRepo, checkout: Checkout) -> bool:
     """Whether a repo of another origin now stands at the row's path. The wired repo itself may change its origin."""
-    if _has_mark(checkout):
+    if has_mark(checkout):
         return False
-    if not row.origin and not _has_receipt(checkout.main):
+    if not row.origin and not has_receipt(checkout.main):
         return False  # a row typed by hand says nothing of the origin
     from aios_hooks.repo.origin import normal_origin, origin_of
 
@@ -35,11 +35,11 @@ def is_another_repo(row: WiredRepo, checkout: Checkout) -> bool:
     return origin != row.origin and origin != normal_origin(row.origin, checkout.main)  # a URL may be typed by hand
 
 
-def _has_mark(checkout: Checkout) -> bool:
+def has_mark(checkout: Checkout) -> bool:
     return "# aios:begin" in machine.read_log(f"{checkout.common_dir}/info/exclude")
 
 
-def _has_receipt(path: str) -> bool:
+def has_receipt(path: str) -> bool:
     return os.path.exists(f"{machine.state_dir()}/wired/{short_hash(path)}")
 
 

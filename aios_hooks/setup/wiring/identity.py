@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from aios_hooks import machine
+from aios_hooks.clients.registry import CLIENTS, wiring
 from aios_hooks.errors import AiosError, UsageError
 from aios_hooks.formats.markup import unescape
 from aios_hooks.formats.note import Note, header_fields
@@ -17,6 +18,7 @@ from aios_hooks.repo.git import git
 from aios_hooks.repo.origin import origin_of
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.manifests import WiredRepo
+from aios_hooks.vault.moved_repo import row_before_move
 from aios_hooks.vault.vault import Vault
 
 
@@ -48,6 +50,12 @@ def rows_at(vault: Vault, path: str) -> list[WiredRepo]:
     return [row for row in vault.repos if composed(os.path.realpath(row.path)) == composed(path)]
 
 
+def moved_from(vault: Vault, repo: Repo) -> WiredRepo | None:
+    """The row that the repo had at an earlier path on this machine."""
+    pointers = [name for client in CLIENTS for name in wiring(client).POINTERS]
+    return row_before_move(vault, repo.checkout, repo.origin, pointers)
+
+
 def choose_project(vault: Vault, repo: Repo, scope: str, name: str) -> Project:
     scope = scope and choose_scope(vault, scope)
     name = name and checked_name(name, "project")
@@ -59,6 +67,8 @@ def choose_project(vault: Vault, repo: Repo, scope: str, name: str) -> Project:
             )
         if scope not in ("", row.scope) or name not in ("", row.name):
             raise AiosError(f"{repo.path} is already wired to {row.scope}/{row.name}. Run `aios unwire` on it first.")
+        return Project(row.scope, row.name, repo.checkout)
+    if (row := moved_from(vault, repo)) and scope in ("", row.scope) and name in ("", row.name):
         return Project(row.scope, row.name, repo.checkout)
     kin = {(x.scope, x.name) for x in vault.repos if repo.origin and repo.origin in (x.origin, x.path)}
     kin = {(s, n) for s, n in kin or _wired_elsewhere(vault, repo) if scope in ("", s) and name in ("", n)}

@@ -17,6 +17,7 @@ from aios_hooks.repo.checkout import checkout_at
 from aios_hooks.repo.git import git
 from aios_hooks.setup.wiring.hook_entries import with_entries, without_entries
 from aios_hooks.vault.layout import Project
+from aios_hooks.vault.moved_repo import project_label
 from aios_hooks.vault.vault import Vault
 
 _BEGIN, _END = "aios:begin", "aios:end"
@@ -38,7 +39,7 @@ class Change:
 class RepoFiles:
     def __init__(self, vault: Vault, root: str) -> None:
         self._vault, self._root = vault, Path(root)
-        self._receipt_path = f"{machine.state_dir()}/wired/{short_hash(root)}"
+        self._receipt_path = _receipt_path(root)
         # clients: whether each is wired with --local. files: each one's text before wiring, and after. folders: ours.
         self._receipt: dict[str, Any] = {
             "clients": {},
@@ -69,6 +70,19 @@ class RepoFiles:
         """The clients wired on this machine, and for each whether only locally."""
         return dict(self._receipt["clients"])
 
+    def take_over(self, old_root: str) -> None:
+        """Go on from the receipt of the path from which the repo has moved. It is saved by `wire`."""
+        old = RepoFiles(self._vault, old_root)._receipt
+
+        def here(path: str) -> str:
+            if not Path(path).is_relative_to(old_root):
+                return path
+            return str(self._root / Path(path).relative_to(old_root))
+
+        self._receipt["clients"] = old["clients"]
+        self._receipt["files"] = {here(path): texts for path, texts in old["files"].items()}
+        self._receipt["folders"] = [here(path) for path in old["folders"]]
+
     def wiring(self, project: Project, clients: dict[str, bool]) -> list[Change]:
         after: dict[Path, str | None] = {}
         private = []
@@ -87,7 +101,10 @@ class RepoFiles:
                 after.update(self._pointing(project, pointer, wiring(client).POINTERS))
                 private.append(pointer)
         if self._exclude:
-            after[self._exclude] = _with_block(read_text(self._exclude), [f"/{name}" for name in private], "# {}")
+            # The label lets the repo be recognised after a move.
+            label = f"# Wired to {project_label(project.scope, project.name)} by AIOS."
+            lines = [label, *(f"/{name}" for name in private)]
+            after[self._exclude] = _with_block(read_text(self._exclude), lines, "# {}")
         # The exclusions come first, so that no private file is ever seen by git.
         return _changes(dict(reversed(after.items())))
 
@@ -153,13 +170,21 @@ class RepoFiles:
 
     def _pointer(self, project: Project) -> list[str]:
         return [
-            f"This repo's memory is kept by AIOS: project {project.name}, scope {project.scope}, in the vault at "
+            f"This repo's memory is kept by AIOS: {project_label(project.scope, project.name)} in the vault at "
             f"`{self._vault.root}`.",
             "It is given to you when a session starts. If it was not, run `aios context`.",
         ]
 
     def _is_tracked(self, name: str) -> bool:
         return bool(self._exclude and git(str(self._root), "ls-files", "--", name))
+
+
+def drop_receipt(root: str) -> None:
+    machine.remove(_receipt_path(root))
+
+
+def _receipt_path(root: str) -> str:
+    return f"{machine.state_dir()}/wired/{short_hash(root)}"
 
 
 def _changes(after: dict[Path, str | None]) -> list[Change]:

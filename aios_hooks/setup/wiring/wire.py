@@ -17,14 +17,17 @@ from aios_hooks.gateway.store.transaction import Transaction, locked, write
 from aios_hooks.importing.sessions import memory_files, past_transcripts
 from aios_hooks.ingest.queue.seed import seed
 from aios_hooks.repo.checkout import checkout_at
+from aios_hooks.repo.git import git
 from aios_hooks.setup.launcher import install_launcher
 from aios_hooks.setup.recipes import install_recipes
 from aios_hooks.setup.wiring.check import withheld_consent
-from aios_hooks.setup.wiring.identity import Repo, choose_project, identify, rows_at
-from aios_hooks.setup.wiring.repo_files import Change, RepoFiles
+from aios_hooks.setup.wiring.identity import Repo, choose_project, identify, moved_from, rows_at
+from aios_hooks.setup.wiring.repo_files import Change, RepoFiles, drop_receipt
 from aios_hooks.setup.wiring.user_wiring import update_user_wiring, user_changes
 from aios_hooks.vault import layout
 from aios_hooks.vault.layout import Project
+from aios_hooks.vault.manifests import WiredRepo
+from aios_hooks.vault.moved_repo import abandoned_rows
 from aios_hooks.vault.vault import Vault
 
 _SHELL_AIOS_HOOKS = ("aios-context.sh", "aios-digest.sh")
@@ -33,20 +36,28 @@ _SHELL_AIOS_HOOKS = ("aios-context.sh", "aios-digest.sh")
 class Wiring:
     """Making one changes nothing, and raises whatever would stop the wiring, so that none is left half done."""
 
-    def __init__(self, vault: Vault, folder: str, scope: str, name: str, client: str, *, local: bool) -> None:
-        adapter(client)
-        self._client, self._asked = client, (scope, name, local)
+    def __init__(self, vault: Vault, folder: str, scope: str, name: str, *clients: str, local: bool) -> None:
+        for client in clients:
+            adapter(client)
+        self._named, self._asked = clients, (scope, name, local)
         self.repo = identify(vault, folder)
+        self.cautions: list[str] = []  # the remarks of `apply` on which the user has to act
         self._plan(vault)
 
     def _plan(self, vault: Vault) -> None:
-        self._vault, client, (scope, name, local) = vault, self._client, self._asked
+        self._vault, (scope, name, local) = vault, self._asked
         self.project = choose_project(vault, self.repo, scope, name)
         self._files = RepoFiles(vault, self.repo.checkout)
-        self._clients = {**self._files.clients, client: local or self._files.clients.get(client, False)}
+        moved = None if self._files.clients else moved_from(vault, self.repo)
+        if moved:
+            self._files.take_over(moved.path)
+        self._left = _rows_left_behind(vault, self.repo, self.project, moved)
+        self._clients = self._files.clients
+        for client in self._named:
+            self._clients[client] = local or self._clients.get(client, False)
         self._changes = self._files.wiring(self.project, self._clients)
-        self._user_changes = user_changes(vault, client)
-        self._rows = _rows_with(vault, self.repo, self.project)
+        self._user_changes = [change for client in self._named for change in user_changes(vault, client)]
+        self._rows = _rows_with(vault, self.repo, self.project, self._left)
 
     def diff(self) -> str:
         rows = Change(Path(self._vault.path(layout.REPOS)), self._vault.read(layout.REPOS), self._rows)
@@ -59,10 +70,13 @@ class Wiring:
             self._plan(vault)  # again, since another `wire` may have come in between
             self._files.wire(self._changes, self._clients)
             seeded = write(vault, caller, f"Wire {self.project.key}", self._record)
+            for row in self._left:
+                drop_receipt(row.path)
         install_launcher()
         if checkout_at(self.repo.checkout) and self._changes:
             mark_checkout(vault, self.project)
         notes = [f"Wired {self.repo.path} to {self.project.key}."]
+        notes += [f"It takes the place of {row.path}, which is gone." for row in self._left]
         if seeded:
             notes.append(f"Seeded its note from {count(seeded, 'commit')}.")
         if self._changes and (past := past_transcripts(Vault(vault.root), self.project) + memory_files(self.project)):
@@ -70,9 +84,11 @@ class Wiring:
                 f"Claude Code has past sessions or memory of this repo ({count(len(past), 'file')}), "
                 "and deletes transcripts after 30 days. `aios import sessions` brings them in."
             )
-        notes += install_recipes() + update_user_wiring(vault)
-        notes += filter(None, [withheld_consent(self._client, Path(self.repo.checkout))])
-        return notes + _shell_aios_warnings(self.repo, self._client)
+        self.cautions = install_recipes() + update_user_wiring(vault)
+        for client in self._named:
+            self.cautions += filter(None, [withheld_consent(client, Path(self.repo.checkout))])
+            self.cautions += _shell_aios_warnings(self.repo, client)
+        return notes + self.cautions
 
     def _record(self, transaction: Transaction) -> int:
         project, screen = self.project, transaction.screen(self.project.scope)
@@ -125,10 +141,20 @@ def refresh_wiring(vault: Vault) -> list[str]:
     return notes + update_user_wiring(vault)
 
 
-def _rows_with(vault: Vault, repo: Repo, project: Project) -> str:
+def _rows_left_behind(vault: Vault, repo: Repo, project: Project, moved: WiredRepo | None) -> list[WiredRepo]:
+    """The earlier places of a repo that was moved, or deleted and cloned anew. A repo that was wired here has none."""
+    if rows_at(vault, repo.path) and not moved:
+        return []
+    same_project = [row for row in abandoned_rows(vault) if (row.scope, row.name) == (project.scope, project.name)]
+    return list(dict.fromkeys(filter(None, [moved, *same_project])))
+
+
+def _rows_with(vault: Vault, repo: Repo, project: Project, left: list[WiredRepo]) -> str:
     text, rows = vault.read(layout.REPOS), rows_at(vault, repo.path)
     if rows and repo.origin in ("", rows[0].origin):
         return text
+    if left and not git(vault.root, "remote"):  # in a synced vault, another machine may have the repo at that path
+        rows += left
     return add_row(remove_rows(text, {row.line for row in rows}), [repo.path, project.scope, project.name, repo.origin])
 
 
