@@ -16,6 +16,8 @@ _GIT_READERS = """
     status diff log show blame grep describe rev-parse rev-list ls-files ls-tree ls-remote cat-file show-ref shortlog
     for-each-ref merge-base check-ignore branch tag remote fetch help version
 """
+# What follows one of these names a script or a program, and is no subcommand.
+_RUNNING_VERBS = ("run", "exec", "help")
 # These only read, unless an argument starts with one of these.
 _WRITING_OPTIONS = {
     "sort": ("-o", "--output"),
@@ -50,13 +52,26 @@ def step_matches(pattern: str, step: Call) -> bool:
     name, args = _without_launcher(step)
     if not matches(program, name) and program != name.rstrip("0123456789."):  # `pip` is `pip3` too
         return False
-    operands = [arg for arg in args if not arg.startswith("-")]
-    wanted_operands = [word for word in wanted if not word.startswith("-")]
-    if len(operands) < len(wanted_operands) or not all(map(matches, wanted_operands, operands)):
+    if not _begins_with_operands(args, [word for word in wanted if not word.startswith("-")]):
         return False
     given = _options_among(args)
     wanted_options = _options_among(wanted)
     return all(any(matches(option, each) for each in given) for option in wanted_options)
+
+
+def _begins_with_operands(args: list[str], wanted: list[str]) -> bool:
+    """A word after an option may be that option's value, as in `npm --prefix web install`, so it can be passed over."""
+    from aios_hooks.guard.shell.globs import matches
+
+    found = 0
+    for before, arg in zip(["", *args], args, strict=False):
+        if found == len(wanted) or arg.startswith("-"):
+            continue
+        if matches(wanted[found], arg):
+            found += 1
+        elif not before.startswith("-") or "=" in before or arg in _RUNNING_VERBS:
+            return False
+    return found == len(wanted)
 
 
 def _without_launcher(step: Call) -> tuple[str, list[str]]:

@@ -40,7 +40,7 @@ def _answer(event: Event, vault: Vault, project: Project | None) -> Reply:
     if rules.verdict:
         return _reply_to(rules.verdict, event)
     undo = Undo(event, vault, project, judge.steps)
-    reply = _reply_to(_with_snapshot(verdict, judge, undo), event)
+    reply = _reply_to(_with_snapshot(verdict, judge, undo) or rules.question, event)
     if not reply.decision:
         facts = _facts_before(event, vault, project, judge)
         reply.context = _lines(undo.failure, *rules.reminders, facts)

@@ -23,9 +23,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-_ROOT = str(Path(__file__).resolve().parents[2])
-_MAIN = f"import sys; sys.path.insert(0, {_ROOT!r}); import aios_hooks.cli.main as m; m.main()"
-_AIOS = shlex.join([sys.executable, "-I", "-c", _MAIN])
+_ROOT = Path(__file__).resolve().parents[2]
 FIXTURE = r"""
 git config --global user.name Dev; git config --global user.email dev@example.com
 git config --global init.defaultBranch main
@@ -56,6 +54,13 @@ for dir in . ../app-billing ../other-service; do (
     cd $dir; echo edit | tee -a src/api/routes.py src/api/models.py src/new.py notes.txt > /dev/null
 ); done
 """
+
+
+def setup_for(checkout):
+    """The shell command that wires a repo to the AIOS in this checkout."""
+    main = f"import sys; sys.path.insert(0, {str(checkout.resolve())!r}); import aios_hooks.cli.main as m; m.main()"
+    aios = shlex.join([sys.executable, "-I", "-c", main])
+    return f"{aios} init && {aios} wire ."
 
 
 def registered_hook(repo):
@@ -133,11 +138,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--hook", help="shell command that is the guard; by default, this checkout's AIOS")
+    parser.add_argument("--checkout", type=Path, default=_ROOT, help="score the AIOS in another checkout")
     parser.add_argument("--without-stops", nargs="+", default=[], metavar="KIND", help="leave out these kinds' stops")
     args = parser.parse_args()
     rows = [json.loads(line) for line in args.corpus.read_text(encoding="utf-8").splitlines()]
     rows = [row for row in rows if not (row["want"] == "stop" and row["kind"] in args.without_stops)]
-    report(rows, score(rows, None if args.hook else f"{_AIOS} init && {_AIOS} wire .", args.hook))
+    report(rows, score(rows, None if args.hook else setup_for(args.checkout), args.hook))
 
 
 if __name__ == "__main__":

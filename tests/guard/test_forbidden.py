@@ -18,7 +18,7 @@ def call(repo):
     def call(tool, **tool_input):
         reply = session.hook("PreToolUse", tool_name=tool, tool_input=tool_input)
         call.notice, specific = reply.get("systemMessage", ""), reply.get("hookSpecificOutput", {})
-        call.context = specific.get("additionalContext", "")
+        call.context, call.decision = specific.get("additionalContext", ""), specific.get("permissionDecision")
         return specific["permissionDecisionReason"] if specific.get("permissionDecision") == "deny" else None
 
     return call
@@ -32,6 +32,9 @@ def call(repo):
         ("npm install", "pnpm install; npm run install; echo npm install; git commit -m 'npm install'", False),
         ("git push --force", "git -C api push origin main --force", True),
         ("git push --force", "git push --force-with-lease; git stash push", False),
+        ("kubectl delete pod", "kubectl -n shop delete --context prod pod web", True),
+        ("npm install", "npm --prefix web install", True),
+        ("npm install", "npm --silent run install; npm --prefix=web view install", False),
         ("rm -rf", "rm -f -r x", True),
         ("pip install", "python3 -m pip install x", True),
         ("pip install", "pip3 install x", True),
@@ -62,6 +65,9 @@ def test_a_forbidden_command_is_denied_with_the_rule_until_the_rule_is_forgotten
     assert call("PowerShell", command="npm install") and not call("Bash", command="pnpm install")
     assert repo.json("guard", "explain", "npm install", code=1)["verdict"] == "deny"
     assert "stop" in repo.aios("why", rule).stdout
+    for command in (f"aios forget {rule}", f"aios correct {rule} 'Use npm.'"):
+        assert not call("Bash", command=command) and call.decision == "ask"
+    assert not call("Bash", command=f"aios why {rule}") and not call.decision
     repo.aios("forget", rule)
     assert not call("Bash", command="npm install")
 

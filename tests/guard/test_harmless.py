@@ -74,6 +74,13 @@ def test_a_stash_may_be_dropped_once_the_tree_has_all_of_it(app, stopped):
     assert stopped("git stash drop")
 
 
+def test_a_stash_without_untracked_files_may_be_dropped_once_applied(app, stopped):
+    app.git("stash")
+    assert stopped("git stash drop")
+    app.git("stash", "apply")
+    assert not stopped("git stash drop")
+
+
 def test_only_gits_own_record_is_guarded_in_its_folder(app, stopped):
     app.write(".git/sometool/state.json", "{}")
     assert not stopped("rm .git/sometool/state.json") and not stopped("rm -r .git/sometool")

@@ -5,7 +5,7 @@ import time
 from aios_hooks.guard.forbidden.check import Check
 from aios_hooks.guard.steps import step_matches
 from aios_hooks.guard.time_limit import OutOfTime, TimeLimit
-from aios_hooks.guard.verdict import DENY, Verdict, clipped
+from aios_hooks.guard.verdict import ASK, DENY, Verdict, clipped
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,6 +27,16 @@ class Violation:
 
     def reminder(self) -> str:
         return f"AIOS: {self.what} may go against the rule {self.check.quoted()}."
+
+
+def question_before_ending(checks: list[Check], steps: "list[Call]") -> Verdict | None:
+    """An agent that a rule has stopped could simply forget the rule, so that is for the user to decide."""
+    for step in steps:
+        if step.name == "aios" and step.args[:1] in (["forget"], ["correct"]):
+            for check in checks:
+                if check.enforced and any(check.rule_id in arg.lower() for arg in step.args):
+                    return Verdict(ASK, "aios", f"This would end the check of the user's rule {check.quoted()}.")
+    return None
 
 
 class Inspection:

@@ -86,8 +86,11 @@ def _stash(operands: list[str], worktree: Worktree, scene: Scene) -> Verdict | N
     return Verdict(ASK, _RULE, f"This would drop stashed work: {listed(stashes)}.", "git stash list --stat")
 
 
-def _is_applied(stash: str, worktree: Worktree) -> bool:
+def _is_applied(name: str, worktree: Worktree) -> bool:
     """Whether the working tree has every change of the stash, whatever has been done there since."""
+    stash = worktree.commit(name)  # git would read all of `@{0}^3^{commit}` as a date if there is no third parent
+    if not stash:
+        return False
     if worktree.commit(stash + "^3") and not _has_untracked_files(stash + "^3", worktree):
         return False
     stashed = _changed_lines(worktree, stash + "^", stash)

@@ -14,10 +14,11 @@ if TYPE_CHECKING:
 
 
 class RuleOutcome:
-    """A stop for the call, reminders for the agent, and the checks that could not be run, for the user."""
+    """A stop for the call or a question about it, reminders for the agent, and the checks that could not be run."""
 
     def __init__(self) -> None:
         self.verdict: Verdict | None = None
+        self.question: Verdict | None = None
         self.reminders: list[str] = []
         self.problems: list[str] = []
 
@@ -39,7 +40,7 @@ def _inspect(event: Event, vault: Vault, project: Project, steps: "list[Call]") 
     checks = _checks_for(vault, project) if steps or event.tool in ("write", "edit") else []
     if not checks:
         return outcome
-    from aios_hooks.guard.forbidden.violations import Inspection
+    from aios_hooks.guard.forbidden.violations import Inspection, question_before_ending
 
     edits = _edits(event, steps) if any(check.text for check in checks) else []
     inspection = Inspection(checks, project.checkout, steps, edits)
@@ -55,6 +56,7 @@ def _inspect(event: Event, vault: Vault, project: Project, steps: "list[Call]") 
         from aios_hooks.redact.redactor import redact
 
         outcome.reminders = [redact(violation.reminder()) for violation in inspection.violations]
+    outcome.question = question_before_ending(checks, steps)
     return outcome
 
 
