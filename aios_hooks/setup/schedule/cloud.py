@@ -13,30 +13,31 @@ from aios_hooks.ingest.engines.choice import Setup, known_name, load_choice, nam
 from aios_hooks.ingest.engines.claude_endpoint import ENDPOINT_VARIABLES, session_environment
 from aios_hooks.redact.redactor import find_secrets
 from aios_hooks.setup.bundle import bundled
+from aios_hooks.setup.schedule.cloud_source import checked_source
 from aios_hooks.setup.schedule.install import parse_time
 from aios_hooks.vault.vault import Vault
 
 WORKFLOW = ".github/workflows/aios.yml"
 _BLANK = re.compile(r"%([A-Z]+)%")  # in the template; a line whose blank has no value is left out
+_NEEDED_SECRET = re.compile(r"\$\{\{ secrets\.(\w+) \}\}")
 _CLAUDE_PACKAGE = "@anthropic-ai/claude-code"
 
 
 def workflow_text(source: str, at: str, engine: str) -> str:
     """`source` is what pip installs AIOS from, and `at` a local time."""
-    if not source.strip() or source.lstrip().startswith("-") or not source.isprintable():
-        raise UsageError("Say where the workflow installs AIOS from, as in `--from git+https://HOST/YOU/aios@TAG`.")
+    source = checked_source(source)
     hour, minute = map(int, parse_time(at).split(":"))
     utc = time.gmtime(time.mktime((*time.localtime()[:3], hour, minute, 0, 0, 0, -1)))
     choosing, secret = _engine_there(engine := known_name(engine))
     values = {"CRON": f"{utc.tm_min} {utc.tm_hour} * * *", "ENGINE": engine, "SECRET": secret}
     values["PACKAGE"] = _CLAUDE_PACKAGE if engine == "claude" else ""
-    values.update(SOURCE=_as_yaml(source.strip()), CHOOSE=_as_yaml(shlex.join(choosing)))
+    values.update(SOURCE=json.dumps(source, ensure_ascii=False), CHOOSE=_as_yaml(shlex.join(choosing)))
     lines = (bundled("templates") / "workflow.yml").read_text("utf-8").splitlines(keepends=True)
     wanted = "".join(line for line in lines if all(values[name] for name in _BLANK.findall(line)))
     return _BLANK.sub(lambda blank: values[blank[1]], wanted)
 
 
-def write_workflow(vault: Vault, caller: Caller, text: str, engine: str) -> list[str]:
+def write_workflow(vault: Vault, caller: Caller, text: str) -> list[str]:
     """Returns what to tell the user."""
 
     def put(transaction: Transaction) -> None:
@@ -45,10 +46,11 @@ def write_workflow(vault: Vault, caller: Caller, text: str, engine: str) -> list
         transaction.write(WORKFLOW, text)
 
     write(vault, caller, "Write the cloud workflow", put)
-    secret = _engine_there(known_name(engine))[1]
+    secrets = dict.fromkeys(_NEEDED_SECRET.findall(text))
     return [
         f"Wrote {WORKFLOW} in the vault. It starts once `aios sync` has pushed it to a private GitHub repo.",
-        *([f"Give that repo an Actions secret named {secret}."] if secret else []),
+        "If you push with a token, it needs the `workflow` scope.",
+        *(f"Give that repo an Actions secret named {secret}." for secret in secrets),
     ]
 
 
@@ -69,7 +71,7 @@ def _engine_there(name: str) -> tuple[list[str], str]:
 
 def _as_yaml(text: str) -> str:
     if find_secrets(text):
-        raise UsageError("A password in --from, or in the engine's URL, would be committed. Use one that needs none.")
+        raise UsageError("A password in the engine's URL would be committed. Use one that needs none.")
     if "${{" in text:
         raise UsageError(f"{text!r} holds `${{{{`, which GitHub would run as an expression.")
     return json.dumps(text, ensure_ascii=False)

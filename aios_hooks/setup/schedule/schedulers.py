@@ -6,6 +6,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 from typing import Protocol
 
@@ -16,6 +17,8 @@ from aios_hooks.formats.text import one_line
 from aios_hooks.setup.empty_folders import remove_empty_parents
 
 _IS_MACOS = sys.platform == "darwin"
+# In seconds. `bootout` returns before the job is gone, and `bootstrap` fails until it is.
+_BOOTSTRAP_PAUSES = (0.2, 0.5, 1, 2, 4)
 
 
 class Scheduler(Protocol):
@@ -47,7 +50,12 @@ class Launchd:
     def install(self, job: Job) -> list[str]:
         _call("launchctl", "bootout", self._service)  # launchd goes by the file as it was when loaded
         _write(self.entries(job))
-        _require("launchctl", "bootstrap", f"gui/{os.getuid()}", *self.entries(job))
+        bootstrap = ("launchctl", "bootstrap", f"gui/{os.getuid()}", *self.entries(job))
+        for pause in _BOOTSTRAP_PAUSES:
+            if _call(*bootstrap).returncode == 0:
+                return []
+            time.sleep(pause)
+        _require(*bootstrap)
         return []
 
     def is_registered(self, job: Job) -> bool:

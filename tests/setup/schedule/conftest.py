@@ -15,9 +15,11 @@ _SERVICE_PROGRAM = """
 name=$(basename "$0")
 [ -e "$HOME/has-$name" ] || exit 1
 echo "$name $*" >>"$HOME/calls"
+if [ "$1" = bootstrap ] && rm "$HOME/unloading" 2>/dev/null; then echo "Bootstrap failed: 5" >&2; exit 5; fi
 case "$*" in
 *" enable "* | bootstrap*) if [ -e "$HOME/refuse" ]; then echo "not today" >&2; exit 1; fi; touch "$HOME/loaded" ;;
-*" disable "* | bootout*) rm "$HOME/loaded" ;;
+*" disable "*) rm "$HOME/loaded" ;;
+bootout*) mv "$HOME/loaded" "$HOME/unloading" ;;
 *is-enabled* | print*) [ -e "$HOME/loaded" ] ;;
 esac
 """
@@ -32,3 +34,4 @@ def stand_ins(bare_home, monkeypatch):
         program.chmod(0o755)
         assert shutil.which(name) == str(program)
     monkeypatch.setattr("aios_hooks.setup.schedule.schedulers._IS_MACOS", False)
+    monkeypatch.setattr("aios_hooks.setup.schedule.schedulers._BOOTSTRAP_PAUSES", (0, 0))

@@ -36,18 +36,34 @@ def test_the_key_comes_from_the_secret_store_and_reaches_one_step():
 
 
 @pytest.mark.parametrize(
-    "source", ["", "--pre", "a\nb", "${{ secrets.X }}", "git+https://me:" + "hunter2x@example.com/a"]
+    "source",
+    [
+        *("", "--pre", "a\nb", "${{ secrets.X }}", "https://example.com/${{ github.token }}", "https://[a"),
+        *(".", "~/aios", "/src/aios.whl", "file:///src/aios", "git+file:///src/aios", "https://localhost/a.whl"),
+        *("git@example.com:me/aios", "git+ssh://git@example.com/me/aios", "aios @ git+ssh://example.com/a"),
+        *("aios", "aios-hooks==1.0", "http://example.com/a.whl", "git+https://me:" + "hunter2x@example.com/a"),
+    ],
 )
-def test_a_source_that_is_missing_or_unsafe_is_refused(source):
+def test_a_source_that_cannot_work_or_is_unsafe_is_refused(source):
     with pytest.raises(UsageError):
         workflow_text(source, "03:00", "rules")
+
+
+@pytest.mark.parametrize("login", ["me:${AIOS_TOKEN}", "$AIOS_TOKEN", "x-access-token:${{secrets.AIOS_TOKEN}}"])
+def test_a_private_source_takes_its_token_from_a_secret(home, login):
+    said = home.aios("schedule", "cloud", "--from", f"aios-hooks[pdf] @ git+https://{login}@example.com/a@v1").stdout
+    assert "secret named AIOS_TOKEN" in said and "`workflow` scope" in said
+    steps = yaml.safe_load((home.vault / WORKFLOW).read_text())["jobs"]["ingest"]["steps"]
+    assert [step["name"] for step in steps if "${{ secrets.AIOS_TOKEN }}@example.com" in str(step)] == ["Install"]
+    home.git("init", "-q", "--bare", "remote.git", cwd=home.path)
+    assert sync(open_vault(), Caller(), "remote.git").pushed
 
 
 def test_a_workflow_of_the_users_own_is_not_overwritten(home):
     (home.vault / WORKFLOW).parent.mkdir(parents=True)
     (home.vault / WORKFLOW).write_text("name: Mine\n")
     with pytest.raises(AiosError, match="did not write it"):
-        write_workflow(open_vault(), Caller(), workflow_text(SOURCE, "03:00", "rules"), "rules")
+        write_workflow(open_vault(), Caller(), workflow_text(SOURCE, "03:00", "rules"))
 
 
 def test_the_workflows_steps_ingest_and_push_from_a_fresh_clone(repo, home, tmp_path):

@@ -189,3 +189,10 @@ def test_the_job_keeps_the_users_gateway_or_is_refused(home):
     assert gateway["ANTHROPIC_BASE_URL"] in home.aios("schedule", "install", "--dry-run", env=gateway).stdout
     with_password = {"ANTHROPIC_BASE_URL": f"https://dev:{os.urandom(8).hex()}@gateway.example.com"}
     assert "job.env" in home.aios("schedule", "install", "--dry-run", env=with_password, code=1).stderr
+
+
+def test_launchd_is_asked_again_while_the_old_job_is_still_unloading(home, monkeypatch):
+    use("launchd", home, monkeypatch)
+    home.aios("schedule", "install")
+    home.aios("schedule", "install", "--at", "04:30")
+    assert (home.path / "loaded").exists() and not (home.path / "unloading").exists()
