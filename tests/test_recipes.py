@@ -144,3 +144,9 @@ def test_in_the_vault_the_client_lists_and_expands_every_recipe(home):
             assert {tool["name"] for tool in requests[0]["tools"]} == set(recipe.fields["tools"].split(", "))
         elif "$ARGUMENTS" in recipe.body:
             assert "$ARGUMENTS" not in json.dumps(requests[0]["messages"])
+
+
+@each([recipe for recipe in RECIPES if recipe.is_skill])
+def test_a_skill_keeps_to_the_agent_skills_spec(recipe):
+    assert recipe.fields.keys() <= {"name", "description", "license", "compatibility", "metadata", "allowed-tools"}
+    assert re.fullmatch(r"(\w+(\([^()]*\))?( |$))*", recipe.fields.get("allowed-tools", ""))

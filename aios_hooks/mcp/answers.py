@@ -18,6 +18,10 @@ _TOOL_FOR = {"search": "search", "facts": "read", "log": "write", "correct": "wr
 _COMMAND = re.compile(r"`aios(?: (search|facts|log|correct|forget)\b[^`]*)?`")
 
 
+class UnknownToolError(UsageError):
+    """The protocol makes this an error of the request, not a result for the model."""
+
+
 def answer(service: Service, tool: str, given: Mapping[str, Any]) -> str | dict[str, Any]:
     """Recalled text comes fenced. All else is a JSON object."""
     try:
@@ -40,7 +44,7 @@ def answer(service: Service, tool: str, given: Mapping[str, Any]) -> str | dict[
 
 def _checked(tool: str, given: Mapping[str, Any]) -> dict[str, Any]:
     if tool not in _SCHEMAS:
-        raise UsageError(f"There is no such tool. Choose from {', '.join(_SCHEMAS)}.")
+        raise UnknownToolError(f"There is no such tool. Choose from {', '.join(_SCHEMAS)}.")
     known = _SCHEMAS[tool]["properties"]
     arguments = {name: value for name, value in given.items() if value is not None}
     if arguments.keys() - known.keys():

@@ -7,12 +7,20 @@ from typing import Any
 import anyio.to_thread
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
-from mcp.types import CallToolRequestParams, CallToolResult, ListToolsResult, PaginatedRequestParams, TextContent
+from mcp.shared.exceptions import MCPError
+from mcp.types import (
+    INVALID_PARAMS,
+    CallToolRequestParams,
+    CallToolResult,
+    ListToolsResult,
+    PaginatedRequestParams,
+    TextContent,
+)
 
 from aios_hooks import __version__
 from aios_hooks.errors import AiosError
 from aios_hooks.gateway.caller import named_client
-from aios_hooks.mcp.answers import answer
+from aios_hooks.mcp.answers import UnknownToolError, answer
 from aios_hooks.mcp.tools import TOOLS
 from aios_hooks.service.facade import Service
 
@@ -31,6 +39,8 @@ def build_server(client_of: Callable[[Request], str]) -> Server[Any]:
         try:
             # A thread is not cancelled with its request, so a write that has begun is finished.
             result = await anyio.to_thread.run_sync(answer, service, params.name, params.arguments or {})
+        except UnknownToolError as error:
+            raise MCPError(INVALID_PARAMS, str(error)) from None
         except AiosError as error:
             return CallToolResult(content=[TextContent(text=str(error))], is_error=True)
         if isinstance(result, str):

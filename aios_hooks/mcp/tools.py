@@ -15,8 +15,9 @@ def _text(description: str, **more: Any) -> dict[str, Any]:
 def _tool(name: str, description: str, required: list[str], /, **arguments: dict[str, Any]) -> Tool:
     schema = {"type": "object", "properties": arguments, "required": required, "additionalProperties": False}
     hints = ToolAnnotations(read_only_hint=name != "write", open_world_hint=False)
-    if name == "write":  # nothing is overwritten or deleted, and a retry changes nothing
-        hints.destructive_hint, hints.idempotent_hint = False, True
+    if name == "write":  # `correct` and `forget` do more than add, and a retry changes nothing
+        hints.destructive_hint = True
+        hints.idempotent_hint = True
     return Tool(name=name, description=description, input_schema=schema, annotations=hints)
 
 

@@ -140,3 +140,13 @@ def test_stdio_ends_when_its_client_stops_listening(home):
         send(server, request(1, "tools/list"))
         assert server.wait(30) == 0
         assert server.stderr.read() == b""
+
+
+def test_an_unknown_tool_is_a_protocol_error_and_write_is_marked_destructive(home):
+    with started(home, "--client", "desk") as server:
+        shake_hands(server)
+        send(server, request(1, "tools/call", name="delete", arguments={}))
+        assert json.loads(server.stdout.readline())["error"]["code"] == -32602
+        send(server, request(2, "tools/list"))
+        tools = json.loads(server.stdout.readline())["result"]["tools"]
+    assert [tool["name"] for tool in tools if tool["annotations"].get("destructiveHint")] == ["write"]
