@@ -24,7 +24,15 @@ SOURCE = os.path.dirname(os.path.realpath(__file__))
 
 # pip's own script names the folder in which it was built, and breaks on a path that holds both a space and a `$`.
 COMMAND = """#!/bin/sh
-exec {python} -I -c 'from aios_hooks.cli.main import main; main()' "$@"
+broken='aios: its Python was upgraded or removed. Run install.py again; the vault is safe.'
+[ -x {python} ] || {{ echo "$broken" >&2; exit 1; }}
+exec {python} -I -c "
+import sys
+try:
+    from aios_hooks.cli.main import main
+except ImportError:
+    sys.exit('$broken')
+main()" "$@"
 """
 
 # Each of these would make pip put packages elsewhere, or take them for installed already.

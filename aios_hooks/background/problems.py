@@ -9,6 +9,7 @@ from aios_hooks.formats.clock import instant
 from aios_hooks.formats.hashing import short_hash
 
 _QUIET_SECONDS = 24 * 3600
+_INSTALL_AGAIN = "AIOS cannot load its libraries, as after an upgrade of Python. Install AIOS again; the vault is safe."
 
 
 def log_path() -> str:
@@ -52,5 +53,8 @@ def describe(what: str, error: Exception) -> tuple[str, str]:
         return redact(str(error)), ""
     import traceback
 
+    detail = redact("".join(traceback.format_exception(error)))
+    if isinstance(error, ImportError):
+        return _INSTALL_AGAIN, detail
     cause = error.strerror if isinstance(error, OSError) and error.strerror else type(error).__name__
-    return f"{what} failed ({cause}). See {log_path()}.", redact("".join(traceback.format_exception(error)))
+    return f"{what} failed ({cause}). See {log_path()}.", detail

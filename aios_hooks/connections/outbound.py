@@ -3,10 +3,13 @@
 import base64
 import http.client
 import json
+import ssl
 import time
 import urllib.request
 from dataclasses import dataclass
 from urllib.parse import parse_qsl, quote, urlencode
+
+import truststore
 
 from aios_hooks import __version__
 from aios_hooks.connections.references import Reference, allowed_keys
@@ -107,7 +110,9 @@ def _exchange(request: urllib.request.Request) -> tuple[int, str, str, bool]:
     """The opener has no handler for redirects. A proxy is used only for https, where it cannot read the key."""
     opener = urllib.request.OpenerDirector()
     proxies = {scheme: url for scheme, url in urllib.request.getproxies().items() if scheme == "https"}
-    for handler in (urllib.request.ProxyHandler(proxies), urllib.request.HTTPHandler(), urllib.request.HTTPSHandler()):
+    # The system's root certificates, since python.org's Python for the Mac comes with none.
+    https = urllib.request.HTTPSHandler(context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
+    for handler in (urllib.request.ProxyHandler(proxies), urllib.request.HTTPHandler(), https):
         opener.add_handler(handler)
     deadline, data = time.monotonic() + _SECONDS, bytearray()
     response: http.client.HTTPResponse

@@ -1,5 +1,7 @@
 import base64
 import json
+import ssl
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import quote
@@ -45,8 +47,10 @@ class Echo(BaseHTTPRequestHandler):
 def serve():
     servers = []
 
-    def serve():
+    def serve(tls=None):
         server = HTTPServer(("127.0.0.1", 0), Echo)
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         server.seen, server.status, server.elsewhere, server.garbled = [], 200, "", False
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
@@ -220,3 +224,18 @@ def test_env_files_and_bodies_are_read_as_people_type_them():
     body = json_body("at: 10:30\nday: 2026-03-02\nsay: no\nv: 3.10\nn: 7\nid: '7'\ntags: [a, true]")
     expected = {"at": "10:30", "day": "2026-03-02", "say": "no", "v": "3.10", "n": 7, "id": "7", "tags": ["a", True]}
     assert json.loads(body) == expected
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="stands a file in for the system's certificates")
+def test_a_python_with_no_root_certificates_uses_the_systems(home, serve, monkeypatch):
+    subject = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1"]
+    home.run("openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-keyout", "key", "-out", "root", *subject)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(home.path / "root", home.path / "key")
+    connect(home, serve(tls).url.replace("http:", "https:"))
+    monkeypatch.setenv("SSL_CERT_FILE", str(home.path / "none"))
+    monkeypatch.setenv("SSL_CERT_DIR", str(home.path / "none"))
+    with pytest.raises(AiosError, match="certificate"):
+        call("me")
+    monkeypatch.setattr("truststore._openssl._CA_FILE_CANDIDATES", [str(home.path / "root")])
+    assert call("me").status == 200

@@ -1,8 +1,14 @@
 """Setting up where things are not as on the machine that made the vault."""
 
+import runpy
+import shlex
+import sys
 from pathlib import Path
 
+from aios_hooks.background.spawn import aios_argv
+from aios_hooks.repo.git import git
 from aios_hooks.vault.vault import open_vault
+from tests.scratch import ROOT
 
 
 def test_a_cloned_vault_is_made_private_and_doctor_sees_it_opened(home):
@@ -53,3 +59,23 @@ def test_doctor_fails_when_background_work_does_not_run(home, monkeypatch):
 def test_doctor_fails_when_a_wired_project_has_lost_its_note(home, repo):
     repo.note.unlink()
     assert "loads no facts" in home.aios("doctor", code=1).stdout
+
+
+def test_after_an_upgrade_of_python_every_way_in_says_to_install_again(home, repo):
+    """An upgraded Python looks for packages in a folder of its own version, so it finds none, as under -S."""
+    python = home.path / "python"
+    command = home.path / "command"
+    command.write_text(runpy.run_path(ROOT / "install.py")["COMMAND"].format(python=python))
+    assert "Run install.py again" in home.run("sh", command, "status", code=1).stderr
+    python.write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -S "$@"\n')
+    python.chmod(0o755)
+    assert "Run install.py again" in home.run("sh", command, "status", code=1).stderr
+    home.run(python, *aios_argv()[1:], "catch-up", env={"AIOS_BACKGROUND": "60"}, code=1)
+    assert "Install AIOS again" in repo.session().notice
+
+
+def test_git_settings_given_in_the_environment_reach_git(repo, monkeypatch):
+    monkeypatch.setenv("GIT_CONFIG_COUNT", "1")
+    monkeypatch.setenv("GIT_CONFIG_KEY_0", "safe.directory")
+    monkeypatch.setenv("GIT_CONFIG_VALUE_0", "*")
+    assert git(str(repo.path), "config", "safe.directory") == "*\n"

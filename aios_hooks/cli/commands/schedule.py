@@ -73,4 +73,4 @@ def cloud(
     from aios_hooks.setup.schedule.cloud import workflow_text, write_workflow
 
     vault, text = open_vault(), workflow_text(source, at, engine)
-    print(text.rstrip() if dry_run else "\n".join(write_workflow(vault, command_line(), text, engine)))
+    print(text.rstrip() if dry_run else "\n".join(write_workflow(vault, command_line(), text)))
