@@ -1,97 +1,67 @@
-"""Choosing the few short entries that a digest keeps from a turn. All are screened before they are shortened."""
+"""Cutting text down to a digest's entries. All of it is screened before it is shortened."""
 
+from aios_hooks.capture.typed import GAP, own_words
 from aios_hooks.formats.text import count, one_line, shorten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from aios_hooks.capture.transcript import Item
     from aios_hooks.policy.screen import Screen
     from aios_hooks.repo.activity import Activity, Commit
 
-_PROMPT_LENGTH = 600
-_MAX_FAILURES = 5
-_FILLER = """a again ahead all and awesome bye carry cheers continue cool do done fine go going good great hello hey hi
-it keep lgtm looks much nice no nope now ok okay on perfect please proceed right so sounds sure thank thanks that the
-there thx very y yeah yep yes you"""
-# These answer "no" by failing, which is no news.
-_PROBES = ("grep", "rg", "ls", "test", "[", "which", "diff", "cat", "find", "command", "aios")
+_PROMPT_LENGTH = 4000
+_REPLY_LENGTH = 2400
+_WHOLE = 64_000
 
 
 def excerpt(screen: "Screen", text: str, limit: int) -> str:
-    if len(text) > 64_000:  # the cut word goes too, as it may be half a secret
-        text = text[:64_000].rpartition(" ")[0]
+    if len(text) > _WHOLE:  # the cut word goes too, as it may be half a secret
+        text = text[:_WHOLE].rpartition(" ")[0]
     # Screened as written, for secrets that span lines, and again as it will be stored.
     masked = screen.mask(text)
     line = one_line(masked)
     return shorten(line if line == masked else screen.mask(line), limit)
 
 
-class Conversation:
-    """Turns transcript items into entries. `open_failures` outlives a turn: the fix often comes in the next."""
+def user_entries(screen: "Screen", message: str) -> list[tuple[str, str]]:
+    """The user's own words in a message. Of a very long one: its start, what it asks to have kept, and its end."""
+    whole = excerpt(screen, own_words(screen.mask(message[:200_000])), _WHOLE)
+    if not whole.replace(GAP, "").strip():
+        return []
+    start = shorten(whole, _PROMPT_LENGTH)
+    if start == whole:
+        return [("user", whole)]
+    *middle, last = whole[start.rfind(". ") + 1 :].strip().split(". ")
+    kept = [sentence for sentence in middle if _asks_to_remember(sentence)]
+    if middle or _asks_to_remember(last):
+        kept.append(last)
+    return [("user", start), *(("user", shorten(sentence, 2000)) for sentence in kept)]
 
-    def __init__(self, screen: "Screen", open_failures: list[str]) -> None:
-        self.entries: list[tuple[str, str]] = []
-        self.closing = ""
-        self.open_failures = open_failures
-        self._screen = screen
-        self._commands: dict[str, str] = {}
-        self._failures = 0
 
-    def take(self, items: "Iterable[Item]") -> None:
-        for kind, call, text in items:
-            if kind == "user":
-                self.closing, self._failures = "", 0
-                self._prompt(text)
-            elif kind == "assistant":
-                self.closing = text
-            elif kind == "call":
-                self._commands[call] = text
-            elif command := self._commands.pop(call, "").strip():
-                self._result(command, text if kind == "failed" else None)
+def _asks_to_remember(sentence: str) -> bool:
+    return "remember" in sentence.lower() or "from now on" in sentence.lower()
 
-    def _prompt(self, text: str) -> None:
-        if text.startswith("/aios-") or _is_filler(text):
-            return
-        whole = excerpt(self._screen, without_pasted_blocks(self._screen.mask(text[:200_000])), 64_000)
-        if not whole:
-            return
-        self.entries.append(("user", shorten(whole, _PROMPT_LENGTH)))
-        if len(whole) > _PROMPT_LENGTH:  # what the user asks to have remembered must survive the cut
-            start = 0
-            for sentence in whole.split(". "):
-                start += len(sentence) + 2
-                if start > _PROMPT_LENGTH - 40 and any(x in sentence.lower() for x in ("remember", "from now on")):
-                    self.entries.append(("user", shorten(sentence, 2000)))
 
-    def _result(self, command: str, error: str | None) -> None:
-        words = _significant_words(command)
-        if not words or words[0] in _PROBES:
-            return
-        if error is not None and self._failures < _MAX_FAILURES:
-            shown = excerpt(self._screen, command, 160)
-            entry = ("failed", f"{shown} → {self._error(error)}")
-            self.open_failures[:] = [*(x for x in self.open_failures[-4:] if x != shown), shown]
-            if entry not in self.entries[-_MAX_FAILURES:]:
-                self._failures += 1
-                self.entries.append(entry)
-        elif error is None:
-            for failed in self.open_failures:
-                earlier = set(_significant_words(failed))
-                if 2 * len(earlier.intersection(words)) >= len(earlier) > 0 and (
-                    words[0] != "git" or words[1:2] == failed.split()[1:2]
-                ):
-                    self.open_failures.remove(failed)
-                    self.entries.append(("worked", excerpt(self._screen, command, 160)))
-                    break
+def reply_excerpt(screen: "Screen", reply: str) -> str:
+    """An agent's message. A long one loses its code and then its middle: the finding leads, and the caveats close."""
+    reply = screen.mask(reply[:1_000_000])
+    if len(reply) > _REPLY_LENGTH:
+        reply = f" {GAP} ".join(reply.split("```")[::2])
+    line = one_line(reply)
+    if line != reply:
+        line = screen.mask(line)
+    return both_ends(line, _REPLY_LENGTH)
 
-    def _error(self, error: str) -> str:
-        """Its last lines, where most tools put the cause."""
-        if len(error) > 64_000:
-            return excerpt(self._screen, error, 200)
-        lines = [line for line in self._screen.mask(error).splitlines() if line.strip()]
-        return excerpt(self._screen, " / ".join(lines[-2:]), 200)
+
+def both_ends(line: str, limit: int) -> str:
+    """A line's opening and its ending, within `limit` characters. The ending begins with a sentence if it can."""
+    if len(line) <= limit:
+        return line
+    ending = line[-limit // 2 :]
+    if ". " in ending[: limit // 4]:
+        ending = ending.partition(". ")[2]
+    else:
+        ending = "…" + ending.split(" ", 1)[-1]
+    return f"{shorten(line, limit - len(ending) - len(GAP) - 2)} {GAP} {ending}"
 
 
 def commit_entries(screen: "Screen", commits: "list[Commit]") -> list[tuple[str, str]]:
@@ -116,24 +86,3 @@ def uncommitted_entries(screen: "Screen", activity: "Activity") -> list[tuple[st
 
 def _listed(names: list[str]) -> str:
     return ", ".join(names[:10]) + (f" and {len(names) - 10} more" if len(names) > 10 else "")
-
-
-def _is_filler(text: str) -> bool:
-    filler = _FILLER.split()
-    return len(text) < 60 and all(word.strip(".,!?") in filler for word in text.lower().split())
-
-
-def without_pasted_blocks(text: str) -> str:
-    """Fenced and quoted text is somebody else's words, and must not be credited to the user."""
-    typed = " […] ".join(text.split("```")[::2])
-    # A line break often ends a sentence, and would be lost in a one-line entry.
-    lines = [line.strip() for line in typed.splitlines() if line.strip() and not line.lstrip().startswith(">")]
-    following = [*lines[1:], ""]
-    return " ".join(
-        x + "." if x[-1].isalnum() and y[:1].isupper() else x for x, y in zip(lines, following, strict=False)
-    )
-
-
-def _significant_words(command: str) -> list[str]:
-    words = command[:400].rpartition("&& ")[2].partition(" |")[0].split()
-    return [word for word in words if "=" not in word and word[0] != "-" and ">" not in word]

@@ -6,8 +6,10 @@ import time
 from aios_hooks import machine
 from aios_hooks.background import problems
 from aios_hooks.capture import excerpts
+from aios_hooks.capture.conversation import Conversation
 from aios_hooks.capture.session import Session
 from aios_hooks.capture.transcript import Transcript
+from aios_hooks.capture.typed import is_filler
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.clock import instant
 from aios_hooks.formats.digest import Turn, digest_header, parse_turns
@@ -46,14 +48,10 @@ def record_turn(
     _deliver(vault, project, session)
     screen = Screen(vault, project.scope)
     transcript = Transcript(state.get("transcript", ""), reader, state.get("cursor", 0))
-    conversation = excerpts.Conversation(screen, state.setdefault("failures", []))
-    keep_excerpts = vault.setting("digest.excerpts", project)
-    spoken = False
-    for item in transcript.items():
-        spoken = spoken or item[0] != "assistant"
-        if keep_excerpts:
-            conversation.take([item])
-    entries, branch, seen = conversation.entries, "", None
+    conversation = Conversation(screen, project.checkout, state)
+    spoken = _listen(conversation, transcript, closing, keep=vault.setting("digest.excerpts", project))
+    entries = [entry for exchange in conversation.finish() for entry in exchange.entries]
+    branch, seen = "", None
     if (spoken or not only_if_spoken) and os.path.exists(f"{project.checkout}/.git"):
         try:
             branch, found, seen = _git_entries(vault, project.checkout, session, screen, git_timeout)
@@ -63,27 +61,48 @@ def record_turn(
     if entries and "cursor" not in state:
         entries = _not_yet_recorded(vault, project, session, entries)
     if entries:
-        if keep_excerpts and (closing := closing or conversation.closing):
-            entries.append(("closing", excerpts.excerpt(screen, closing, 500)))
-        turn_id = short_hash(session.key, str(state.get("cursor", 0)), str(state.get("turns", 0)), repr(entries))
-        # An endless session must not outgrow the limit on a note.
-        if "digest" not in state or state["written"] > _MAX_DIGEST_BYTES:
-            state.update(digest=f"{time.strftime('%Y-%m-%d-%H%M%S', time.gmtime())}-{session.key}", written=0)
-        block = Turn(turn_id, instant(), screen.mask(branch), entries).render().encode("utf-8", "replace")
-        # The turn is saved with the cursor that passed it, so that a hook that dies neither loses nor repeats it.
-        state.update(undelivered=(turn_id, block), written=state["written"] + len(block))
-        state["turns"] = state.get("turns", 0) + 1
-        for label, text in entries:  # for a checkpoint, since an ingest may take the digest away before then
-            if label == "user":
-                state.setdefault("goal", text)
-            if label in ("user", "closing"):
-                state[label] = text
+        _stage(session, screen.mask(branch), entries)
+        _keep_for_checkpoint(session, entries)
     state["cursor"] = transcript.cursor
     session.save()
     if seen:
         machine.save_state(_checkout_state(vault, project.checkout), seen)
     _deliver(vault, project, session)
     return bool(entries)
+
+
+def _listen(conversation: Conversation, transcript: Transcript, closing: str, *, keep: bool) -> bool:
+    """Read on in the transcript, keeping its words or not. Returns whether it held more than the agent's words."""
+    spoken = False
+    for item in transcript.items():
+        spoken = spoken or item[0] != "assistant"
+        if keep:
+            conversation.take(item)
+    if keep and closing:
+        conversation.take(("assistant", "", closing))
+    return spoken
+
+
+def _stage(session: Session, branch: str, entries: list[tuple[str, str]]) -> None:
+    """Put a turn in the session's state. Saved with the cursor that passed it, it is neither lost nor repeated."""
+    state = session.state
+    turn_id = short_hash(session.key, str(state.get("cursor", 0)), str(state.get("turns", 0)), repr(entries))
+    # An endless session must not outgrow the limit on a note.
+    if "digest" not in state or state["written"] > _MAX_DIGEST_BYTES:
+        state.update(digest=f"{time.strftime('%Y-%m-%d-%H%M%S', time.gmtime())}-{session.key}", written=0)
+    block = Turn(turn_id, instant(), branch, entries).render().encode("utf-8", "replace")
+    state.update(undelivered=(turn_id, block), written=state["written"] + len(block))
+    state["turns"] = state.get("turns", 0) + 1
+
+
+def _keep_for_checkpoint(session: Session, entries: list[tuple[str, str]]) -> None:
+    """An ingest may take the digest away before a compaction needs these."""
+    for label, text in entries:
+        if label == "user" and not is_filler(text):
+            session.state.setdefault("goal", text)
+            session.state["user"] = text
+        elif label == "closing":
+            session.state["closing"] = text
 
 
 def mark_checkout(vault: Vault, project: Project) -> None:

@@ -11,8 +11,15 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import Any
 
-    # What an adapter finds in one record, as (kind, call id, text). The kinds: "user" and "assistant" for words,
-    # "call" for a shell command, and "failed" or "succeeded" for its result.
+    # What an adapter finds in one record, as (kind, name, text). An adapter gives the kinds that its client has.
+    #   user       a prompt; the name, if any, is its place, for a rewind     assistant  the agent's words
+    #   aside      words typed mid-turn, on a refusal, or as an answer        branch     the git branch from here on
+    #   question   what the agent asked the user                              choice     the option that they picked
+    #   call       a shell command, named by its call's id                    edit       a file that the call changes
+    #   succeeded, failed   that call's output        refused, stopped   the user, or a rule, did not let it run
+    #   queued     words typed mid-turn, which may yet be "unqueued". That is named "delivered" for the oldest, or
+    #              "all" when all are withdrawn; with no name, the oldest or the given text is no aside after all.
+    #   rewind     back to before the prompt at the named place, or by as many prompts as the text says
     Item = tuple[str, str, str]
     RecordReader = Callable[[dict[str, Any]], list[Item]]
 

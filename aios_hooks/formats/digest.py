@@ -7,8 +7,9 @@ from aios_hooks.formats.markup import escape, unescape
 from aios_hooks.formats.text import lines_of, one_line
 
 # commit: "sha subject", and body: the message of the commit above it. user: what the user typed.
+# asked: the agent's question, and chose: the option that the user picked. refused: a call that the user declined.
 # failed: a command and its error, and worked: the command that then succeeded. changed, new: uncommitted files.
-# closing: the agent's last message.
+# edited: one file that the turn changed, from the checkout's root. closing: the agent's last message.
 
 
 class Turn:

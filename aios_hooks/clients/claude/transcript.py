@@ -8,48 +8,132 @@ if TYPE_CHECKING:
 
 # The client stores these as user records, though no person typed them.
 _SYNTHETIC = (
-    "<task-notification", "<local-command-", "<system-reminder", "<bash-", "<ide_", "<user-prompt-submit-hook",
-    "<teammate-message", "[Request interrupted", "Stop hook feedback", "Caveat: The messages below",
+    "<task-notification", "<agent-notification", "<local-command-", "<system-reminder", "<bash-", "<ide_",
+    "<user-prompt-submit-hook", "<teammate-message", "[Request interrupted", "Stop hook feedback",
+    "Caveat: The messages below", "Operation stopped by hook", "Implement the following plan:\n",
+    "This session is being continued from a previous conversation",
 )  # fmt: skip
+_EDITORS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
+_REFUSED = ("The user doesn't want to proceed with this tool use", "Permission for this tool use was denied")
+_REFUSERS_WORDS = "the user said:\n"
+_AFTER_REFUSERS_WORDS = ("\n\nNote: The user's next message", "<system-reminder>")
+# How the result begins when a hook or a permission rule kept a call from running, or the user interrupted it.
+_STOPPED = (
+    "PreToolUse:", "Hook PreToolUse", "Permission to use ", "Permission for this ", "Claude requested permissions",
+    "This command requires approval", "[Request interrupted", "The user doesn't want to take this action",
+    "<tool_use_error>",
+)  # fmt: skip
+# What becomes of the oldest queued message: it reaches the running turn, is the next prompt, or returns to the editor.
+_UNQUEUED = {"remove": "delivered", "dequeue": "", "popAll": "all"}
 
 
 def read_record(record: "dict[str, Any]") -> "list[Item]":
-    role = record.get("type")
-    if role not in ("user", "assistant") or record.get("isSidechain") or record.get("isApiErrorMessage"):
+    kind = record.get("type")
+    if record.get("isSidechain") or record.get("isApiErrorMessage"):
         return []
-    content = record["message"]["content"]
-    blocks: list[dict[str, Any]] = [{"type": "text", "text": content}] if isinstance(content, str) else content
+    if kind == "assistant":
+        return [item for block in _blocks(record["message"]["content"]) for item in _agents_block(block)]
+    if kind == "user":
+        return _user_record(record)
+    if kind == "queue-operation":
+        return _queue_operation(record)
+    if kind == "attachment" and record["attachment"]["type"] == "queued_command":
+        return _delivered_mid_turn(record["attachment"])
+    return []
+
+
+def _agents_block(block: "dict[str, Any]") -> "list[Item]":
+    if block["type"] == "text" and block["text"].strip():
+        return [("assistant", "", block["text"])]
+    if block["type"] != "tool_use":
+        return []
+    given = block["input"]
+    if block["name"] == "Bash":
+        return [("call", block["id"], given["command"])]
+    if block["name"] in _EDITORS:
+        return [("edit", block["id"], given.get("file_path") or given["notebook_path"])]
+    return []
+
+
+def _user_record(record: "dict[str, Any]") -> "list[Item]":
+    blocks = _blocks(record["message"]["content"])
+    if results := [block for block in blocks if block["type"] == "tool_result"]:
+        return [item for result in results for item in _result(result)] + _answers(record.get("toolUseResult"))
+    typed = _typed_text(blocks)
+    if not typed or not _is_from_a_person(record):
+        return []
+    # A prompt that follows the same record as an earlier one did has taken that one's place.
+    place = record.get("parentUuid") or ""
+    items: list[Item] = [("rewind", place, "")] if place else []
+    if record.get("gitBranch"):
+        items.append(("branch", "", record["gitBranch"]))
+    return [*items, ("user", place, typed)]
+
+
+def _result(result: "dict[str, Any]") -> "list[Item]":
+    call = result["tool_use_id"]
+    output = "\n".join(block.get("text", "") for block in _blocks(result.get("content") or ""))
+    if not result.get("is_error"):
+        return [("succeeded", call, output)]
+    if output.startswith(_REFUSED):
+        words = output.partition(_REFUSERS_WORDS)[2]
+        for addition in _AFTER_REFUSERS_WORDS:
+            words = words.partition(addition)[0]
+        return [("refused", call, ""), ("aside", "", words.strip())]
+    if output.startswith(_STOPPED):
+        return [("stopped", call, "")]
+    return [("failed", call, output)]
+
+
+def _answers(outcome: object) -> "list[Item]":
+    """The answers to AskUserQuestion. An option that the user picked is in the agent's words."""
+    if not isinstance(outcome, dict) or "answers" not in outcome or "questions" not in outcome:
+        return []
+    labels = {option["label"] for question in outcome["questions"] for option in question.get("options", [])}
     items: list[Item] = []
-    for block in blocks:
-        if block["type"] == "tool_use" and block["name"] == "Bash":
-            items.append(("call", block["id"], block["input"]["command"]))
-        elif block["type"] == "tool_result":
-            failed = block.get("is_error")
-            items.append(("failed" if failed else "succeeded", block["tool_use_id"], _text(block) if failed else ""))
-    texts = [block["text"] for block in blocks if block["type"] == "text"]
-    if role == "assistant":
-        return items + [("assistant", "", text) for text in texts if text.strip()]
-    if items or not _is_typed(record):
-        return items
-    typed = "\n".join(filter(None, map(_typed_text, texts)))
-    return [("user", "", typed)] if typed else []
+    for question, answer in outcome["answers"].items():
+        was_offered = answer in labels or labels.issuperset(answer.split(", "))
+        items += [("question", "", question), ("choice" if was_offered else "aside", "", answer)]
+    return items
 
 
-def _is_typed(record: "dict[str, Any]") -> bool:
-    if record.get("isMeta") or record.get("isCompactSummary") or record.get("promptSource") == "system":
+def _queue_operation(record: "dict[str, Any]") -> "list[Item]":
+    if record["operation"] != "enqueue":
+        return [("unqueued", _UNQUEUED[record["operation"]], "")]
+    typed = _typed_text(_blocks(record.get("content") or ""))
+    # The client's own notices wait in the same queue, as markup or JSON, and nothing else says whose they are.
+    if typed.startswith(("<", "{")) and not typed.startswith(("<pasted_content", "<private")):
+        typed = ""
+    return [("queued", "", typed)]
+
+
+def _delivered_mid_turn(attachment: "dict[str, Any]") -> "list[Item]":
+    typed = _typed_text(_blocks(attachment["prompt"]))
+    if not typed:
+        return []
+    if attachment.get("commandMode", "prompt") == "prompt" and _is_from_a_person(attachment):
+        return [("aside", "", typed)]
+    return [("unqueued", "", typed)]
+
+
+def _is_from_a_person(record: "dict[str, Any]") -> bool:
+    if any(record.get(mark) for mark in ("isMeta", "isCompactSummary", "planContent")):
         return False
-    return bool((record.get("origin") or {}).get("kind", "human") == "human")
+    return record.get("promptSource") != "system" and (record.get("origin") or {}).get("kind", "human") == "human"
 
 
-def _typed_text(text: str) -> str:
-    text = text.strip()
+def _typed_text(blocks: "list[dict[str, Any]]") -> str:
+    texts = (_as_typed(block["text"].strip()) for block in blocks if block["type"] == "text")
+    return "\n".join(filter(None, texts))
+
+
+def _as_typed(text: str) -> str:
     if text.startswith(("<command-name>", "<command-message>")):
-        arguments = text.partition("<command-args>")[2].rpartition("</command-args>")[0].strip()
+        arguments = text.partition("<command-args>")[2].rpartition("</command-args>")[0]
         name = text.partition("<command-name>")[2].partition("</command-name>")[0]
-        return f"{name} {arguments}" if arguments else ""
+        return f"{name} {arguments.strip()}".strip()
     return "" if text.startswith(_SYNTHETIC) else text
 
 
-def _text(result: "dict[str, Any]") -> str:
-    content = result.get("content") or ""
-    return content if isinstance(content, str) else "\n".join(block.get("text", "") for block in content)
+def _blocks(content: "str | list[dict[str, Any]]") -> "list[dict[str, Any]]":
+    return [{"type": "text", "text": content}] if isinstance(content, str) else content

@@ -17,9 +17,9 @@ def parse(payload: "dict[str, Any]") -> Event:
     if event.agent_id:  # the prompt is the parent agent's words, and the transcript is not the session's
         event.prompt = event.transcript = ""
     if event.prompt:
-        from aios_hooks.clients.codex.transcript import as_slash_command
+        from aios_hooks.clients.codex.transcript import typed_text
 
-        event.prompt = as_slash_command(event.prompt)
+        event.prompt = typed_text(event.prompt)
     if event.tool == "shell":
         event.output = text_at(payload, "tool_response")
     elif event.tool == "apply_patch":

@@ -11,17 +11,20 @@ _SYNTHETIC = (
     "<session_context>", "<state_snapshot>", "System: ", "[System: ", "Please continue.",
     "I ran the following shell command:",
 )  # fmt: skip
+_STOPPED = ("Tool execution blocked", "Tool execution denied", "Tool execution for")
 _ATTACHED = "--- Content from referenced files ---"
 
 
 def read_record(record: "dict[str, Any]") -> "list[Item]":
+    if "$rewindTo" in record:
+        return [("rewind", record["$rewindTo"], "")]
     if record.get("type") == "user":
         typed = typed_text(_text(record.get("displayContent") or record["content"]))
-        return [("user", "", typed)] if typed else []
+        return [("user", record.get("id", ""), typed)] if typed else []
     if record.get("type") != "gemini":
         return []
     if calls := record.get("toolCalls"):
-        return [item for call in calls if call["name"] == "run_shell_command" for item in _command(call)]
+        return [item for call in calls for item in _call(call)]
     text = _text(record["content"]).strip()
     return [("assistant", "", text)] if text else []
 
@@ -46,12 +49,21 @@ def failure_in(output: str) -> str:
     return lines[-1] if printed in ("", "(empty)") else printed
 
 
-def _command(call: "dict[str, Any]") -> "list[Item]":
+def _call(call: "dict[str, Any]") -> "list[Item]":
+    if call["name"] == "run_shell_command":
+        made = ("call", call["id"], call["args"]["command"])
+    elif call["name"] in ("write_file", "replace"):
+        made = ("edit", call["id"], call["args"]["file_path"])
+    else:
+        return []
+    if call["status"] == "cancelled":
+        return [made, ("refused", call["id"], "")]
     if call["status"] not in ("success", "error"):
         return []
     response = call["result"][0]["functionResponse"]["response"]
-    error = response.get("error") or failure_in(response["output"])
-    return [("call", call["id"], call["args"]["command"]), ("failed" if error else "succeeded", call["id"], error)]
+    if error := response.get("error") or failure_in(response["output"]):
+        return [made, ("stopped" if error.startswith(_STOPPED) else "failed", call["id"], error)]
+    return [made, ("succeeded", call["id"], response["output"].partition("\nProcess Group PGID: ")[0])]
 
 
 def _text(content: "str | list[dict[str, Any]]") -> str:

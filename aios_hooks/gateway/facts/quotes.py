@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from aios_hooks.capture.excerpts import without_pasted_blocks
 from aios_hooks.capture.session import open_sessions
 from aios_hooks.capture.transcript import Transcript
+from aios_hooks.capture.typed import own_words
 from aios_hooks.clients.registry import record_reader
 from aios_hooks.formats.text import comparable
 from aios_hooks.vault.layout import Project
@@ -84,4 +84,4 @@ def recent_user_turns(vault: Vault, project: Project) -> Iterator[str]:
         state = session.state
         if "transcript" in state:
             transcript = Transcript(state["transcript"], record_reader(state["client"]), state.get("cursor", 0))
-            yield from (without_pasted_blocks(text) for kind, _, text in transcript.items() if kind == "user")
+            yield from (own_words(text) for kind, _, text in transcript.items() if kind in ("user", "aside", "queued"))

@@ -9,7 +9,7 @@ from aios_hooks.clients import claude
 from aios_hooks.formats.clock import instant
 from aios_hooks.health.doctor.check import WARN, Fault, fault_from
 from aios_hooks.health.hook_account import last_runs
-from aios_hooks.importing.sessions import past_transcripts
+from aios_hooks.importing.sessions import own_sessions
 from aios_hooks.recall.context.start import starting_context
 from aios_hooks.recall.search.passages import search
 from aios_hooks.setup.wiring.check import check_wiring
@@ -81,7 +81,8 @@ def recall(vault: Vault) -> Iterator[Fault]:
 def _unseen_session(vault: Vault, project: Project) -> str:
     """The day of a session that came after both the wiring and the last hook."""
     settings = Path(project.checkout, claude.LOCAL_SETTINGS)
-    times = [os.path.getmtime(path) for path in past_transcripts(vault, project)] if settings.exists() else []
+    sessions = own_sessions(vault, project, "claude") if settings.exists() else []
+    times = [os.path.getmtime(session.transcript) for session in sessions]
     if not times:
         return ""
     known = max([instant(os.path.getmtime(settings)), *(run["time"] for run in last_runs(vault, project))])

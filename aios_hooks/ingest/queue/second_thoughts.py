@@ -34,7 +34,7 @@ _RULES_OUT = re.compile(
 _FORBIDS = re.compile(r"(?:\bnot|n['’]t|\b(?:never|instead of|no longer))((?: [\w-]+){1,3})", re.IGNORECASE)
 _TURNS_AROUND = any_of(r"actually|after all|instead|no longer")
 _MARKS = re.compile(r"[`*?]")
-_NOT_SPEECH = ("failed", "worked", "changed", "new", "edited")
+_NOT_SPEECH = ("failed", "worked", "changed", "new", "edited", "refused", "asked")
 
 
 def stems_of(text: str) -> frozenset[str]:

@@ -1,0 +1,49 @@
+"""Bringing a newly wired repo's past sessions into the vault, so that its memory does not start empty."""
+
+import sys
+
+import typer
+
+from aios_hooks.clients.registry import adapter
+from aios_hooks.errors import AiosError
+from aios_hooks.formats.text import count
+from aios_hooks.gateway.caller import Caller
+from aios_hooks.importing.importer import run_import
+from aios_hooks.importing.sessions import Reading, find_sessions, queue_sessions, read_sessions
+from aios_hooks.ingest.automatic import learn
+from aios_hooks.vault.layout import Project
+from aios_hooks.vault.vault import Vault
+
+
+def bring_in_past_work(vault: Vault, caller: Caller, project: Project) -> list[str]:
+    """Import a wired project's sessions, and keep what they state outright. Returns what to tell the user."""
+    vault = Vault(vault.root)  # as it stands after the wiring
+    project = vault.project(project.scope, project.name)
+    if not vault.setting("digest.enabled", project) or not vault.setting("digest.excerpts", project):
+        return []
+    try:
+        return _import_sessions(vault, caller, project)
+    except (AiosError, OSError) as error:
+        return [f"Its past sessions were not brought in: {error} Try `aios import sessions`."]
+
+
+def _import_sessions(vault: Vault, caller: Caller, project: Project) -> list[str]:
+    reading = _read_with_progress(vault, project)
+    remarks = []
+    if reading.digests:
+        run_import(vault, caller, "sessions", lambda importer: queue_sessions(importer, project, reading), dry_run=False)
+        clients = ", ".join(f"{number:,} of {adapter(x).TITLE}" for x, number in reading.sessions_by_client.items())
+        turns = sum(len(digest.turns) for digest in reading.digests)
+        remarks.append(f"Brought in {count(len(reading.digests), 'past session')} ({clients}), {count(turns, 'turn')}.")
+        if learned := learn(vault, project).learned:
+            remarks.append(f"Kept {count(len(learned), 'fact')} that you had asked to have remembered.")
+    if reading.missed:
+        remarks.append(f"Left out {count(len(reading.missed), 'past session')}: `aios import sessions` says why.")
+    return remarks
+
+
+def _read_with_progress(vault: Vault, project: Project) -> Reading:
+    found = find_sessions(vault, project)
+    hidden = not found or not sys.stderr.isatty()
+    with typer.progressbar(found, label="Reading past sessions", show_pos=True, file=sys.stderr, hidden=hidden) as each:
+        return read_sessions(vault, project, each)
