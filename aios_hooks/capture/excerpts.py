@@ -56,11 +56,10 @@ def both_ends(line: str, limit: int) -> str:
     """A line's opening and its ending, within `limit` characters. The ending begins with a sentence if it can."""
     if len(line) <= limit:
         return line
-    ending = line[-limit // 2 :]
-    if ". " in ending[: limit // 4]:
-        ending = ending.partition(". ")[2]
-    else:
-        ending = "…" + ending.split(" ", 1)[-1]
+    half = line[-limit // 2 :]
+    ending = half.partition(". ")[2]
+    if len(ending) < limit // 4:
+        ending = "…" + half.split(" ", 1)[-1]
     return f"{shorten(line, limit - len(ending) - len(GAP) - 2)} {GAP} {ending}"
 
 

@@ -40,6 +40,7 @@ class Transcript:
     def __init__(self, path: str, reader: "RecordReader", cursor: int = 0) -> None:
         self.path, self._reader = path, reader
         self.cursor = cursor if cursor <= size_of(path) else 0
+        self.record_count = self.item_count = 0
 
     def items(self) -> "Iterator[Item]":
         for record in self.records():
@@ -47,9 +48,12 @@ class Transcript:
 
     def read(self, record: "dict[str, Any]") -> "list[Item]":
         try:
-            return [item for item in self._reader(record) if all(isinstance(part, str) for part in item)]
-        except (AttributeError, KeyError, TypeError, ValueError):
-            return []  # a shape that this version does not know
+            items = [item for item in self._reader(record) if all(isinstance(part, str) for part in item)]
+        except (AttributeError, LookupError, TypeError, ValueError):
+            items = []  # a shape that this version does not know
+        self.record_count += 1
+        self.item_count += sum(kind != "branch" for kind, _, _ in items)
+        return items
 
     def records(self) -> "Iterator[dict[str, Any]]":
         if not os.path.isfile(self.path):

@@ -52,7 +52,7 @@ def _without_pastes(text: str) -> str:
 
 
 def _after_paste(rest: str) -> str:
-    """What follows the paste that `rest` is in. A paste may hold a closing tag, so its own id or the last tag ends it."""
+    """What follows the paste that `rest` is in. It may hold a closing tag, so its id or the last tag ends it."""
     attributes, _, inside = rest.partition(">")
     own_end = f"{_PASTE_CLOSES}{attributes}>"
     if attributes and own_end in inside:

@@ -179,15 +179,20 @@ def _turns(found: Found, key: str, screen: Screen) -> list[Turn]:
             conversation.take(item, time)
     if transcript.record_count >= _FEWEST_RECORDS_OF_A_TURN and not transcript.item_count:
         raise AiosError(f"No turn in it can be read: this version of {adapter(found.client).TITLE} is not known.")
-    fallback = time or instant(path.stat().st_mtime)
-    return [
-        Turn(short_hash(key, str(number), each.time, each.entries[0][1]), each.time or fallback, each.branch, each.entries)
-        for number, each in enumerate(conversation.finish())
-    ]
+    last_time = time or instant(path.stat().st_mtime)
+    turns = []
+    for number, exchange in enumerate(conversation.finish()):
+        turn_id = short_hash(key, str(number), exchange.time, exchange.entries[0][1])
+        turns.append(Turn(turn_id, exchange.time or last_time, exchange.branch, exchange.entries))
+    return turns
 
 
 def _after(turns: list[Turn], known: list[Turn]) -> list[Turn]:
-    """The turns that a transcript has gained since an earlier import, which may have cut and numbered them otherwise."""
+    """The turns that a transcript has gained since an earlier import, which may have cut them otherwise."""
     latest = max((turn.time for turn in known), default="")
-    openings = {text[:80] for turn in known if turn.time == latest for _, text in turn.entries[:1]}
-    return [turn for turn in turns if turn.time > latest or (turn.time == latest and turn.entries[0][1][:80] not in openings)]
+    imported = {_opening(turn) for turn in known}
+    return [turn for turn in turns if turn.time >= latest and _opening(turn) not in imported]
+
+
+def _opening(turn: Turn) -> tuple[str, str]:
+    return turn.time, "".join(text[:80] for _, text in turn.entries[:1])

@@ -1,6 +1,7 @@
 """Bringing a newly wired repo's past sessions into the vault, so that its memory does not start empty."""
 
 import sys
+from functools import partial
 
 import typer
 
@@ -31,7 +32,7 @@ def _import_sessions(vault: Vault, caller: Caller, project: Project) -> list[str
     reading = _read_with_progress(vault, project)
     remarks = []
     if reading.digests:
-        run_import(vault, caller, "sessions", lambda importer: queue_sessions(importer, project, reading), dry_run=False)
+        run_import(vault, caller, "sessions", partial(queue_sessions, project=project, reading=reading), dry_run=False)
         clients = ", ".join(f"{number:,} of {adapter(x).TITLE}" for x, number in reading.sessions_by_client.items())
         turns = sum(len(digest.turns) for digest in reading.digests)
         remarks.append(f"Brought in {count(len(reading.digests), 'past session')} ({clients}), {count(turns, 'turn')}.")

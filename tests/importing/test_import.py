@@ -67,7 +67,7 @@ def test_past_sessions_are_backfilled_once_and_tools_are_never_the_user(home):
         f"{slug}-2/other.jsonl": record("user", "Remember that this is another repo.", f"{repo.path}-2"),
     }
     root = tree(home.path / ".claude/projects", files)
-    assert "(2 files)" in repo.aios("wire", ".").stdout
+    assert "past session" not in repo.aios("wire", ".", "--no-import").stdout
     assert imported_once(home, root, "sessions", cwd=repo.path)["added"] == {"digest": 1, "source": 1}
     repo.aios("ingest")
     assert repo.facts() == ["The API is v2.", "The key is [redacted] here."]

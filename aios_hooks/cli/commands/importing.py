@@ -29,14 +29,20 @@ def register(app: typer.Typer) -> None:
 def sessions(
     dry_run: DryRunOption = False, scope: ScopeOption = "", project: ProjectOption = "", as_json: JsonOption = False
 ) -> None:
-    """Queue a wired repo's past Claude Code sessions, and keep the client's memory files as sources."""
-    from aios_hooks.importing.sessions import import_sessions
+    """Queue a wired repo's past sessions in every client, and keep the clients' memory files as sources."""
+    from aios_hooks.importing.sessions import find_sessions, keep_memory_files, queue_sessions, read_sessions
 
     vault, place = routed(scope, project)
     if not require_project(place).checkout:
         raise AiosError(f"{place.key} is not wired on this machine. Run `aios wire` on its repo first.")
     main_checkout = vault.project(place.scope, place.name)
-    _run(vault, "sessions", lambda importer: import_sessions(importer, main_checkout), dry_run, as_json)
+    reading = read_sessions(vault, main_checkout, find_sessions(vault, main_checkout))
+
+    def work(importer: "Importer") -> None:
+        queue_sessions(importer, main_checkout, reading)
+        keep_memory_files(importer, main_checkout)
+
+    _run(vault, "sessions", work, dry_run, as_json)
 
 
 def shell_vault(folder: Folder, dry_run: DryRunOption = False, as_json: JsonOption = False) -> None:

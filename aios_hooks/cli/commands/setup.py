@@ -54,6 +54,7 @@ def wire(
     ] = None,
     every: Annotated[bool, typer.Option("--all", help="Take REPO as a folder, and wire every repo under it.")] = False,
     local: Annotated[bool, typer.Option("--local", help="Leave tracked files alone.")] = False,
+    no_import: Annotated[bool, typer.Option("--no-import", help="Leave the repo's past sessions out.")] = False,
     check: Annotated[bool, typer.Option("--check", help="Run the registered hooks, and name any broken link.")] = False,
     dry_run: DryRunOption = False,
     as_json: JsonOption = False,
@@ -81,7 +82,7 @@ def wire(
         clients += _offer_other_clients(vault, repos)
 
     def plan(folder: str) -> Wiring:
-        return Wiring(open_vault(), folder, scope, project, *clients, local=local)
+        return Wiring(open_vault(), folder, scope, project, *clients, local=local, imports=not no_import)
 
     if every:
         _wire_many(repos, plan, dry_run=dry_run, as_json=as_json)

@@ -41,7 +41,7 @@ def read_record(record: "dict[str, Any]") -> "list[Item]":
 
 
 def typed_text(prompt: str) -> str:
-    """The request, without the editor's tabs and selection. A skill of ours gets the `/` that the rest of AIOS knows."""
+    """The request, without the editor's tabs and selection. Our skills get the `/` that the rest of AIOS knows."""
     prompt = prompt.strip()
     if prompt.startswith(_CONTEXT_HEADINGS):
         _, found, request = prompt.rpartition(_REQUEST_HEADING)

@@ -14,11 +14,11 @@ from aios_hooks.gateway.caller import Caller
 from aios_hooks.gateway.notes.fact_notes import ensure_project_note
 from aios_hooks.gateway.store.recovery import recovered
 from aios_hooks.gateway.store.transaction import Transaction, locked, write
-from aios_hooks.importing.sessions import memory_files, past_transcripts
 from aios_hooks.ingest.queue.seed import seed
 from aios_hooks.repo.checkout import checkout_at
 from aios_hooks.repo.git import git
 from aios_hooks.setup.launcher import install_launcher
+from aios_hooks.setup.past_work import bring_in_past_work
 from aios_hooks.setup.recipes import install_recipes
 from aios_hooks.setup.wiring.check import withheld_consent
 from aios_hooks.setup.wiring.identity import Repo, choose_project, identify, moved_from, rows_at
@@ -36,10 +36,13 @@ _SHELL_AIOS_HOOKS = ("aios-context.sh", "aios-digest.sh")
 class Wiring:
     """Making one changes nothing, and raises whatever would stop the wiring, so that none is left half done."""
 
-    def __init__(self, vault: Vault, folder: str, scope: str, name: str, *clients: str, local: bool) -> None:
+    def __init__(
+        self, vault: Vault, folder: str, scope: str, name: str, *clients: str, local: bool, imports: bool = True
+    ) -> None:
         for client in clients:
             adapter(client)
         self._named, self._asked = clients, (scope, name, local)
+        self._imports = imports
         self.repo = identify(vault, folder)
         self.cautions: list[str] = []  # the remarks of `apply` on which the user has to act
         self._plan(vault)
@@ -79,11 +82,8 @@ class Wiring:
         notes += [f"It takes the place of {row.path}, which is gone." for row in self._left]
         if seeded:
             notes.append(f"Seeded its note from {count(seeded, 'commit')}.")
-        if self._changes and (past := past_transcripts(Vault(vault.root), self.project) + memory_files(self.project)):
-            notes.append(
-                f"Claude Code has past sessions or memory of this repo ({count(len(past), 'file')}), "
-                "and deletes transcripts after 30 days. `aios import sessions` brings them in."
-            )
+        if self._imports:
+            notes += bring_in_past_work(vault, caller, self.project)
         self.cautions = install_recipes() + update_user_wiring(vault)
         for client in self._named:
             self.cautions += filter(None, [withheld_consent(client, Path(self.repo.checkout))])
