@@ -9,7 +9,10 @@ from typer.core import TyperGroup
 # The help's sections, and in each the commands of each module in commands/. Those under "" are hidden.
 SECTIONS = {
     "Set up": {"setup": "init wire unwire uninstall", "scope": "scope", "importing": "import"},
-    "Remember": {"facts": "log correct forget undo facts profile", "ingest": "ingest engine", "review": "why review"},
+    "Remember": {
+        "facts": "log correct forget undo facts profile", "ingest": "ingest engine", "review": "why review",
+        "share": "share",
+    },
     "Recall": {"search": "search show", "cues": "cues", "context": "context status", "routines": "activity archive"},
     "Wiki and skills": {"source": "source", "wiki": "wiki", "skill": "skill", "connection": "connection"},
     "Other clients": {"mcp": "mcp", "grants": "grant revoke grants token"},

@@ -52,7 +52,7 @@ Mention = PathMention | SymbolMention | TaskMention
 def mentions_in(text: str) -> list[Mention]:
     lines = [line.rstrip("\r\n") for line in lines_of(text)]
     mentions: list[Mention] = []
-    exempt = {number for number, line in enumerate(lines, 1) if _EXEMPTION.search(line)}
+    exempt = {number for number, line in enumerate(lines, 1) if is_exempt(line)}
     for token in _PARSER.parse("\n".join(lines)):
         if not token.map:
             continue
@@ -66,6 +66,10 @@ def mentions_in(text: str) -> list[Mention]:
         if token.type in ("inline", "fence", "code_block") and _is_exempted_from_above(lines, first):
             exempt.update(range(first, last + 1))
     return [mention for mention in dict.fromkeys(mentions) if mention.line not in exempt]
+
+
+def is_exempt(line: str) -> bool:
+    return bool(_EXEMPTION.search(line))
 
 
 def _is_exempted_from_above(lines: list[str], number: int) -> bool:

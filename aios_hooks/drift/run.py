@@ -10,6 +10,7 @@ from aios_hooks.drift.dead_tasks import TaskRule
 from aios_hooks.drift.history import History
 from aios_hooks.drift.mentions import Mention, PathMention, SymbolMention, TaskMention, mentions_in
 from aios_hooks.drift.page import Page
+from aios_hooks.drift.stale_facts import stale_facts
 from aios_hooks.errors import AiosError, UsageError
 from aios_hooks.formats.finding import Finding
 from aios_hooks.formats.text import one_line
@@ -59,6 +60,7 @@ def check(checkout: str, files: list[str], base: str = "") -> Report:
     _check_paths(history, mentions, report)
     _check_tasks(history, mentions, report)
     _check_symbols(history, mentions, report)
+    report.findings += [finding for page in pages for finding in stale_facts(history, page)]
     findings = (replace(finding, message=one_line(finding.message)) for finding in report.findings)
     report.findings = sorted(set(findings), key=lambda x: (files.index(x.path), x.line, x.message))
     return report

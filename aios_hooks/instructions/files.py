@@ -3,6 +3,7 @@
 import os
 
 from aios_hooks.anchors.versions import Versions, path_within
+from aios_hooks.errors import AiosError
 from aios_hooks.formats.text import decode
 
 # These count in any folder, and hold for all that is below it.
@@ -49,9 +50,20 @@ def read_in_checkout(checkout: str, path: str) -> str:
     if path_within(checkout, path) is None or not os.path.isfile(full_path):
         return ""
     if os.path.getsize(full_path) > _MAX_BYTES:
-        return ""
+        raise AiosError(f"{path} is over the limit of 1 MB. Split it.")
     with open(full_path, "rb") as file:
         return decode(file.read(), path)
+
+
+def readable_texts(checkout: str, paths: list[str]) -> dict[str, str]:
+    """Each file's text, by path. One that cannot be read is passed over: `aios check` is what names it."""
+    texts = {}
+    for path in paths:
+        try:
+            texts[path] = read_in_checkout(checkout, path)
+        except (AiosError, OSError):
+            continue
+    return texts
 
 
 def _is_decision_record(path: str) -> bool:

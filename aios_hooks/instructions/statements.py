@@ -3,9 +3,8 @@
 Hooks read this, so it does without a Markdown parser. It needs only the words, not the structure.
 """
 
-from aios_hooks.errors import AiosError
 from aios_hooks.formats.text import lines_of, one_line
-from aios_hooks.instructions.files import read_in_checkout
+from aios_hooks.instructions.files import readable_texts
 
 _FENCES = ("```", "~~~")
 _BULLETS = ("- ", "* ", "+ ")
@@ -24,14 +23,8 @@ class Statement:
 
 
 def read_statements(checkout: str, paths: list[str]) -> list[Statement]:
-    """Not yet redacted. A file that cannot be read says nothing here: `aios check` is what names it."""
-    statements = []
-    for path in paths:
-        try:
-            statements += statements_in(read_in_checkout(checkout, path), path)
-        except (AiosError, OSError):
-            continue
-    return statements
+    """The statements of these files. Not yet redacted."""
+    return [each for path, text in readable_texts(checkout, paths).items() for each in statements_in(text, path)]
 
 
 def statements_in(text: str, path: str) -> list[Statement]:

@@ -25,6 +25,8 @@ facts
 why | 79y8h12b
 review
 review --accept | eyqrqxe9
+share
+share --dry-run | 79y8h12b
 search | pool
 show
 context

@@ -131,6 +131,8 @@ def correct(
     fields = {"id": fact_id, "text": text_from(text), "anchors": _from_root(place, anchor), "cues": cues}
     operation = validated(Correct, {**fields, **_conditions(place, under, before, forbid_command, forbid_text)})
     _report(outcome := submit_or_hand_over(vault, place, operation), as_json)
+    if outcome.result == "corrected":
+        _offer_to_share_again(place, fact_id)
     _tell_of_cues(vault, outcome, cues)
     _tell_of_redaction(operation.text)
 
@@ -150,6 +152,7 @@ def forget(
     place = route_fact(vault, os.getcwd(), fact_id, scope, project)
     if not purge:
         _report(submit_or_hand_over(vault, place, Forget(id=fact_id)), as_json)
+        _offer_to_share_again(place, fact_id)
         return
     from aios_hooks.gateway.purge import forget_for_purge
 
@@ -242,6 +245,15 @@ def _source_at(vault: Vault, given: str, scope: str, project: str) -> tuple[Proj
 
 def _report(outcome: "Outcome", as_json: bool) -> None:
     show(asdict(outcome), [outcome.said()], as_json=as_json)
+
+
+def _offer_to_share_again(place: Project, fact_id: str) -> None:
+    from aios_hooks.instructions.files import instruction_files
+    from aios_hooks.instructions.shared import read_shared_facts
+
+    shared = read_shared_facts(place.checkout, instruction_files(place.checkout)) if place.checkout else []
+    stale = [fact for fact in shared if fact.id == fact_id.strip().removeprefix("^")]
+    warn(f"{fact.path} still has the old words. Update it with `aios share {fact.id}`." for fact in stale)
 
 
 def _tell_of_cues(vault: Vault, outcome: "Outcome", cues: str) -> None:

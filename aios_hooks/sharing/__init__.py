@@ -1,0 +1,1 @@
+"""`aios share`: putting facts in a repo's own instruction file, where teammates need no AIOS to read them."""
