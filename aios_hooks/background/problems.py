@@ -5,7 +5,7 @@ import time
 
 from aios_hooks import machine
 from aios_hooks.errors import AiosError
-from aios_hooks.formats.clock import instant
+from aios_hooks.formats.clock import believed_seconds, instant
 from aios_hooks.formats.hashing import short_hash
 
 _QUIET_SECONDS = 24 * 3600
@@ -21,7 +21,8 @@ def report(message: str, detail: str = "") -> bool:
     machine.append_log(log_path(), f"{instant()} {message}\n{detail}".rstrip())
     path = f"{machine.state_dir()}/problems/{short_hash(message)}"
     try:
-        if not os.path.exists(f"{path}.told") or time.time() - os.stat(f"{path}.told").st_mtime > _QUIET_SECONDS:
+        told = os.stat(f"{path}.told").st_mtime if os.path.exists(f"{path}.told") else 0
+        if time.time() - believed_seconds(told) > _QUIET_SECONDS:
             machine.write_atomically(path, message.encode("utf-8", "replace"))
     except OSError:
         return False

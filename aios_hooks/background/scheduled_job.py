@@ -5,6 +5,7 @@ import time
 
 from aios_hooks import machine
 from aios_hooks.formats import fastjson
+from aios_hooks.formats.clock import believed_seconds
 from aios_hooks.vault.vault import Vault
 
 TYPE_CHECKING = False
@@ -76,7 +77,7 @@ def save_results(vault: Vault, **changes: object) -> None:
 def missed_run(vault: Vault, job: Job) -> float:
     """When the latest run was due, if there has been no good one since; else 0."""
     due = job.last_due()
-    missed = max(job.installed, results(vault).get("succeeded", 0)) < due
+    missed = max(believed_seconds(job.installed), believed_seconds(results(vault).get("succeeded", 0))) < due
     return due if missed and vault.setting("schedule.enabled") else 0
 
 

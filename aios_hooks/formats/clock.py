@@ -2,6 +2,8 @@
 
 import time
 
+_AHEAD_SECONDS = 24 * 3600  # more than any time zone explains
+
 
 def today() -> str:
     return time.strftime("%Y-%m-%d")
@@ -18,6 +20,16 @@ def days_since(date: str) -> int:
     except (ValueError, OverflowError):
         return 0
     return max(0, round((time.mktime((*time.localtime()[:3], 12, 0, 0, 0, 0, -1)) - noon) / 86400))
+
+
+def believed(when: str) -> str:
+    """A date or an instant, for putting things in order. One from a clock that was ahead is empty, and so earliest."""
+    return when if when <= instant(time.time() + _AHEAD_SECONDS) else ""
+
+
+def believed_seconds(seconds: float) -> float:
+    """A time that this machine noted. One from a clock that was ahead is 0, so that what waits on it is due."""
+    return seconds if seconds <= time.time() + _AHEAD_SECONDS else 0
 
 
 def is_settled(written_ns: int, now_ns: int) -> bool:

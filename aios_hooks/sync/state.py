@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 
 from aios_hooks import machine
-from aios_hooks.formats.clock import instant
+from aios_hooks.formats.clock import believed_seconds, instant
 from aios_hooks.repo.git import git
 from aios_hooks.vault.vault import Vault
 
@@ -26,7 +26,7 @@ def sync_state(vault: Vault) -> SyncState:
 
 
 def seconds_since_success(vault: Vault) -> float:
-    return time.time() - float(machine.load_state(_path(vault)).get("success", 0))
+    return time.time() - believed_seconds(machine.load_state(_path(vault)).get("success", 0))
 
 
 def record_sync(vault: Vault, failure: str = "") -> None:

@@ -2,6 +2,7 @@
 
 from aios_hooks import machine
 from aios_hooks.errors import AiosError
+from aios_hooks.formats.clock import believed
 from aios_hooks.formats.digest import Turn, parse_turns
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
@@ -11,17 +12,22 @@ _UNREAD = ".unread"
 
 def queued(vault: Vault, project: Project) -> list[str]:
     """Paths, oldest first."""
-    return vault.notes_in(project.queue)
+    return sorted(vault.notes_in(project.queue), key=lambda path: believed(session_name(path)))
 
 
 def archived(vault: Vault, project: Project, latest: int | None = None) -> list[str]:
     """Paths, oldest first: all of them, or the `latest` few."""
     paths: list[str] = []
-    for month in reversed(machine.names_in(vault.path(project.ingested))):
+    for month in reversed(_months(vault, project)):
         paths = vault.notes_in(f"{project.ingested}/{month}") + paths
         if latest and len(paths) >= latest:
             return paths[-latest:]
     return paths
+
+
+def _months(vault: Vault, project: Project) -> list[str]:
+    """The folders of the archived digests, oldest first."""
+    return sorted(machine.names_in(vault.path(project.ingested)), key=believed)
 
 
 def session_name(path: str) -> str:
@@ -42,7 +48,7 @@ def unread_path(project: Project, path: str) -> str:
 def unread(vault: Vault, project: Project, months: int = 0) -> list[str]:
     """The archived digests with turns that no model has read, oldest first: all, or those of the latest `months`."""
     paths = []
-    for month in machine.names_in(vault.path(project.ingested))[-months:]:
+    for month in _months(vault, project)[-months:]:
         folder = f"{project.ingested}/{month}"
         names = machine.names_in(vault.path(folder))
         marked = {f"{name.removesuffix(_UNREAD)}.md" for name in names if name.endswith(_UNREAD)}
@@ -60,5 +66,7 @@ def latest_sessions(vault: Vault, project: Project, number: int, problems: list[
             problems.append(str(error))
             continue
         sessions.setdefault(session_name(path), {}).update((turn.id, turn) for turn in parse_turns(text[-30_000:]))
-    ordered = [sorted(turns.values(), key=lambda turn: turn.time) for _, turns in sorted(sessions.items()) if turns]
-    return sorted(ordered, key=lambda turns: turns[-1].time)[::-1][:number]
+    ordered = [
+        sorted(turns.values(), key=lambda turn: believed(turn.time)) for _, turns in sorted(sessions.items()) if turns
+    ]
+    return sorted(ordered, key=lambda turns: believed(turns[-1].time))[::-1][:number]

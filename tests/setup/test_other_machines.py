@@ -1,12 +1,17 @@
 """Setting up where things are not as on the machine that made the vault."""
 
+import os
 import runpy
 import shlex
 import sys
+import time
 from pathlib import Path
 
+from aios_hooks.background import problems
 from aios_hooks.background.spawn import aios_argv
 from aios_hooks.repo.git import git
+from aios_hooks.vault.digests import latest_sessions
+from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import open_vault
 from tests.scratch import ROOT
 
@@ -79,3 +84,28 @@ def test_git_settings_given_in_the_environment_reach_git(repo, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_KEY_0", "safe.directory")
     monkeypatch.setenv("GIT_CONFIG_VALUE_0", "*")
     assert git(str(repo.path), "config", "safe.directory") == "*\n"
+
+
+def test_a_session_under_a_clock_that_was_ahead_does_not_lead_for_ever(repo):
+    repo.session(start=False).turn("Remember that the parser needs a rewrite")
+    [digest] = repo.digests()
+    year, next_year = digest.name[:4], str(int(digest.name[:4]) + 1)
+    digest.with_name(next_year + digest.name[4:]).write_text(
+        digest.read_text().replace(f"## {year}", f"## {next_year}")
+    )
+    digest.unlink()
+    for topic in ("invoices", "refunds"):
+        repo.session(start=False).turn(f"Now please rework how the {topic} are rounded")
+    for _ in ("queued", "archived"):
+        latest = latest_sessions(open_vault(), Project("main", "app"), 2, [])
+        assert [turns[-1].time[:4] for turns in latest] == [year, year]
+        repo.aios("ingest")
+
+
+def test_a_failure_that_was_told_under_a_clock_that_was_ahead_is_told_again(home):
+    problems.report("It broke.")
+    problems.untold(mark=True)
+    for told in home.path.glob(".local/state/aios/problems/*"):
+        os.utime(told, (time.time() + 365 * 86400,) * 2)
+    problems.report("It broke.")
+    assert problems.untold() == ["It broke."]

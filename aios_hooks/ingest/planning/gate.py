@@ -7,6 +7,7 @@ ground in `doubts.py`. It is the user's if it rests on words that the user typed
 from dataclasses import replace
 
 from aios_hooks.capture.excerpts import excerpt
+from aios_hooks.formats.clock import believed
 from aios_hooks.formats.fact import Fact, is_date
 from aios_hooks.formats.text import comparable, one_line
 from aios_hooks.gateway.facts.known import is_the_users
@@ -161,7 +162,7 @@ def _screened(view: Transaction, brief: Brief, text: str) -> str:
 
 
 def _predates(provenance: Provenance, old: Fact | None) -> str:
-    return f"its evidence may be older than {old.id}" if old and provenance.date < old.date else ""
+    return f"its evidence may be older than {old.id}" if old and provenance.date < believed(old.date) else ""
 
 
 def _unrelated(text: str, old: Fact | None) -> str:

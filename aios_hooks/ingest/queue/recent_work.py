@@ -1,5 +1,6 @@
 """The bounded "Recent work" section of a project note. Older lines roll into the archive."""
 
+from aios_hooks.formats.clock import believed
 from aios_hooks.formats.digest import Turn
 from aios_hooks.formats.markup import escape
 from aios_hooks.formats.note import RECENT_WORK, Note
@@ -21,7 +22,7 @@ def record(transaction: Transaction, project: Project, turns: list[Turn]) -> Non
     if not new:
         return
     text = add_lines(text, RECENT_WORK, new)
-    activity = sorted(Note(text).activity, key=lambda line: line[:10])
+    activity = sorted(Note(text).activity, key=lambda line: believed(line[:10]))
     latest_day = activity[-1][:10]
     excess = max(len(activity) - transaction.vault.setting("ingest.recent_work", project), 0)
     if old := [f"- {line}" for line in activity[:excess]]:
