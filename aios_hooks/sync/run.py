@@ -6,6 +6,7 @@ import re
 import shlex
 import time
 from dataclasses import dataclass, field
+from functools import partial
 
 from filelock import FileLock, Timeout
 
@@ -13,6 +14,7 @@ from aios_hooks import machine
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.text import count, one_line
 from aios_hooks.gateway.caller import Caller
+from aios_hooks.gateway.facts.recordings import KEEP, keep_facts_across_undos
 from aios_hooks.gateway.notes.hot import drop_retired
 from aios_hooks.gateway.store.git_state import require_settled
 from aios_hooks.gateway.store.journal import cleared
@@ -107,6 +109,7 @@ class _Sync:
             if theirs:
                 self._require_same_history(shared, theirs)
                 self._pull(theirs)
+                write(self._vault, self._caller, KEEP, partial(keep_facts_across_undos, shared=shared))
                 self._note_shared(theirs)
                 remote.follow()
             if not push or (head := git.head()) == theirs:

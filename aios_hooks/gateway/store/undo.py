@@ -6,6 +6,7 @@ from aios_hooks.errors import AiosError
 from aios_hooks.formats.cues import read_cues, with_cues
 from aios_hooks.formats.text import decode, lines_of
 from aios_hooks.gateway.caller import Caller
+from aios_hooks.gateway.facts.recordings import UNDO, keep_others_facts
 from aios_hooks.gateway.store.journal import Journal
 from aios_hooks.gateway.store.transaction import Transaction, locked, write
 from aios_hooks.vault import layout
@@ -13,7 +14,7 @@ from aios_hooks.vault.vault import Vault
 
 
 def undo(vault: Vault, caller: Caller) -> str:
-    """Returns the subject of what was undone."""
+    """Returns what was undone, in words."""
     with locked(vault) as git:
         journal = Journal(git)
         if journal.waiting:
@@ -22,12 +23,15 @@ def undo(vault: Vault, caller: Caller) -> str:
         if not (commit := next(kept, "")):
             raise AiosError("There is nothing to undo.")
         subject = git.run("log", "-1", "--format=%s", commit).strip()
-        write(vault, caller, f"Undo: {subject}", lambda transaction: _revert(transaction, commit, subject))
+        staying = write(vault, caller, UNDO + subject, lambda transaction: _revert(transaction, commit, subject))
         journal.drop_undoable(commit)
+    if staying:
+        return f"{subject}. Someone else recorded {', '.join(staying)} too, so that stays"
     return subject
 
 
-def _revert(transaction: Transaction, commit: str, subject: str) -> None:
+def _revert(transaction: Transaction, commit: str, subject: str) -> list[str]:
+    """Returns the ids of the facts that stay."""
     git = transaction.git
     scopes = set()
     for path in filter(None, git.run("diff-tree", "-r", "-z", "--name-only", f"{commit}^", commit).split("\0")):
@@ -48,6 +52,7 @@ def _revert(transaction: Transaction, commit: str, subject: str) -> None:
             transaction.write(path, (_reverted_cues if layout.is_cues_file(path) else _reverted)(path, commit, *texts))
     for scope in sorted(filter(None, scopes)):
         transaction.log(scope, "undo", commit[:7], subject if len(scopes - {""}) == 1 else "")
+    return keep_others_facts(transaction, having=commit, lacking=f"{commit}^", since=commit)
 
 
 def _reverted_cues(path: str, commit: str, before: str, after: str, now: str) -> str:
