@@ -89,3 +89,23 @@ class Wiring(Protocol):
 
     def worktree_fault(self, worktree: Path) -> str:
         """Why the client would run no hooks in a linked worktree of a wired repo, or nothing."""
+
+
+class Memory(Protocol):
+    """`memory.py`, if the client keeps notes about a repo by itself. Every start waits on this import."""
+
+    def folder(self, checkout: str) -> str:
+        """Where its Markdown notes about a repo are or would be, or nothing."""
+
+    def is_loaded(self, checkout: str) -> bool:
+        """Whether it gives those notes to its own agent."""
+
+
+class Permissions(Protocol):
+    """`permissions.py`, if the client asks before it runs a command, and can be told in private not to."""
+
+    def local_rules(self, commands: list[str]) -> list[str]:
+        """What allows these commands, for `permissions.allow` in its LOCAL_SETTINGS."""
+
+    def user_files(self, commands: list[str]) -> dict[Path, bytes]:
+        """What allows these commands, as whole files in its own folder."""

@@ -1,5 +1,6 @@
 """Finding one part of a client's adapter by name, without loading the rest. `protocol.py` describes the parts."""
 
+import os
 import sys
 
 from aios_hooks.errors import UsageError
@@ -9,7 +10,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from aios_hooks.capture.transcript import RecordReader
-    from aios_hooks.clients.protocol import Dialect, History, Traits, Wiring
+    from aios_hooks.clients.protocol import Dialect, History, Memory, Permissions, Traits, Wiring
 
 CLIENTS = (
     "claude",
@@ -47,6 +48,22 @@ def history(client: str) -> "History":
 def wiring(client: str) -> "Wiring":
     part: Wiring = _module(client, ".wiring")
     return part
+
+
+def memory(client: str) -> "Memory | None":
+    part: Memory | None = _optional_module(client, "memory")
+    return part
+
+
+def permissions(client: str) -> "Permissions | None":
+    part: Permissions | None = _optional_module(client, "permissions")
+    return part
+
+
+def _optional_module(client: str, name: str) -> "Any":
+    if not os.path.exists(f"{os.path.dirname(__file__)}/{client}/{name}.py"):
+        return None
+    return _module(client, f".{name}")
 
 
 def _module(client: str, part: str) -> "Any":

@@ -55,6 +55,9 @@ def wire(
     every: Annotated[bool, typer.Option("--all", help="Take REPO as a folder, and wire every repo under it.")] = False,
     local: Annotated[bool, typer.Option("--local", help="Leave tracked files alone.")] = False,
     no_import: Annotated[bool, typer.Option("--no-import", help="Leave the repo's past sessions out.")] = False,
+    no_allow: Annotated[
+        bool, typer.Option("--no-allow", help="Have the client ask before the agent runs any aios command.")
+    ] = False,
     check: Annotated[bool, typer.Option("--check", help="Run the registered hooks, and name any broken link.")] = False,
     dry_run: DryRunOption = False,
     as_json: JsonOption = False,
@@ -82,7 +85,9 @@ def wire(
         clients += _offer_other_clients(vault, repos)
 
     def plan(folder: str) -> Wiring:
-        return Wiring(open_vault(), folder, scope, project, *clients, local=local, imports=not no_import)
+        return Wiring(
+            open_vault(), folder, scope, project, *clients, local=local, imports=not no_import, allow=not no_allow
+        )
 
     if every:
         _wire_many(repos, plan, dry_run=dry_run, as_json=as_json)

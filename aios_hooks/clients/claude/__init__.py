@@ -36,3 +36,8 @@ INSTRUCTION_FILES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")
 
 def config_dir() -> str:
     return os.environ.get("CLAUDE_CONFIG_DIR") or f"{machine.home()}/.claude"
+
+
+def folder_name(path: str) -> str:
+    """The name under which it files what it keeps about a folder. Several folders may share one."""
+    return "".join(x if x.isascii() and x.isalnum() else "-" for x in path)

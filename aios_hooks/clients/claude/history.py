@@ -1,17 +1,16 @@
 """Claude Code's past sessions in a repo, and its own notes about it."""
 
-import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from aios_hooks.clients.claude import config_dir
+from aios_hooks.clients.claude import config_dir, folder_name
 from aios_hooks.clients.event import text_at
 from aios_hooks.clients.past_session import PastSession, opening_records
 
 
 def past_sessions(checkouts: Iterable[str]) -> list[PastSession]:
     """The client names a folder after a path, lossily, so each transcript's own working directory decides."""
-    by_name = {_folder_name(checkout): checkout for checkout in checkouts}
+    by_name = {folder_name(checkout): checkout for checkout in checkouts}
     projects = Path(config_dir(), "projects")
     sessions = []
     for path in sorted({path for name in by_name for path in projects.glob(f"{name[:200]}*/*.jsonl")}):
@@ -22,8 +21,4 @@ def past_sessions(checkouts: Iterable[str]) -> list[PastSession]:
 
 
 def memory_files(checkout: str) -> list[Path]:
-    return sorted(Path(config_dir(), "projects", _folder_name(checkout), "memory").glob("*.md"))
-
-
-def _folder_name(path: str) -> str:
-    return re.sub(r"[^A-Za-z0-9]", "-", path)
+    return sorted(Path(config_dir(), "projects", folder_name(checkout), "memory").glob("*.md"))

@@ -1,42 +1,37 @@
 """The notes that Claude Code keeps by itself about a repo. They are read, and never changed."""
 
-import re
-from pathlib import Path
+import os
 
-from aios_hooks.clients import claude
-from aios_hooks.formats.note import header_end
-from aios_hooks.vault.layout import Project
-from aios_hooks.vault.vault import Vault
-
-_MAX_FILES = 50
-_MAX_BYTES = 25_000
+from aios_hooks import machine
+from aios_hooks.clients.claude import LOCAL_SETTINGS, SETTINGS, config_dir, folder_name
+from aios_hooks.formats import fastjson
 
 
-def client_memory(vault: Vault, project: Project) -> list[str]:
-    """The text of each, the index first and then the latest."""
-    if not vault.setting("digest.excerpts", project):  # the user keeps conversations out of the vault
-        return []
-    own = {_folder_name(x.path) for x in vault.repos if (x.scope, x.name) == (project.scope, project.name)}
-    # `a.b` and `a-b` share a folder there, and then its notes may be about the other.
-    own -= {_folder_name(x.path) for x in vault.repos if (x.scope, x.name) != (project.scope, project.name)}
-    texts: list[str] = []
-    for name in sorted(own):
+def folder(checkout: str) -> str:
+    moved, source = _setting(checkout, "autoMemoryDirectory")
+    if isinstance(moved, str) and moved.startswith(("/", "~/")):
+        path = machine.home() + moved[1:] if moved.startswith("~") else moved
+        # A cloned repo's settings could name any folder of the user's.
+        if source != f"{checkout}/{SETTINGS}" or os.path.exists(f"{path}/MEMORY.md"):
+            return os.path.normpath(path)
+    return f"{config_dir()}/projects/{folder_name(checkout)}/memory"
+
+
+def is_loaded(checkout: str) -> bool:
+    if os.environ.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY") in ("1", "true"):
+        return False
+    return _setting(checkout, "autoMemoryEnabled")[0] is not False
+
+
+def _setting(checkout: str, key: str) -> tuple[object, str]:
+    """A setting's value, and the file that decides it."""
+    for path in (f"{checkout}/{LOCAL_SETTINGS}", f"{checkout}/{SETTINGS}", f"{config_dir()}/settings.json"):
         try:
-            files = Path(claude.config_dir(), "projects", name, "memory").glob("*.md")
-            plain = [file for file in files if file.is_file() and not file.is_symlink()]
-            for file in sorted(plain, key=lambda x: (x.name != "MEMORY.md", -x.stat().st_mtime))[:_MAX_FILES]:
-                texts.append(_body(file))
-        except OSError:
-            continue  # it is only a help, and the digests are still worth a plan
-    return texts
-
-
-def _body(file: Path) -> str:
-    with file.open("rb") as stream:
-        data = stream.read(_MAX_BYTES)
-    lines = data.decode("utf-8-sig", "replace").splitlines()
-    return "\n".join(lines[header_end(lines) : -1 if len(data) == _MAX_BYTES else None])
-
-
-def _folder_name(path: str) -> str:
-    return re.sub(r"[^A-Za-z0-9]", "-", path)
+            with open(path, encoding="utf-8-sig") as file:
+                text = file.read()
+            settings = fastjson.loads(text) if key in text else {}
+        except (OSError, ValueError):
+            continue  # the client ignores such a file too
+        if isinstance(settings, dict) and key in settings:
+            return settings[key], path
+    return None, ""

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from aios_hooks import machine
-from aios_hooks.clients.registry import CLIENTS, adapter, wiring
+from aios_hooks.clients.registry import CLIENTS, adapter, permissions, wiring
 from aios_hooks.clients.settings_file import read_text
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.hashing import short_hash
@@ -15,6 +15,7 @@ from aios_hooks.formats.text import append_lines, lines_of
 from aios_hooks.policy.committed_links import committed_link_out, refuse_committed_link
 from aios_hooks.repo.checkout import checkout_at
 from aios_hooks.repo.git import git
+from aios_hooks.setup.wiring import allow_rules
 from aios_hooks.setup.wiring.hook_entries import with_entries, without_entries
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.moved_repo import project_label
@@ -43,10 +44,12 @@ class RepoFiles:
         # clients: whether each is wired with --local. files: each one's text before wiring, and after. folders: ours.
         self._receipt: dict[str, Any] = {
             "clients": {},
+            "allowed": [],  # the clients that may run AIOS's harmless commands unasked
             "files": {},
             "folders": [],
             **machine.load_state(self._receipt_path),
         }
+        self._allowing: dict[str, bool] = {}
         checkout = checkout_at(root)
         self._exclude = Path(checkout.common_dir, "info/exclude") if checkout else None
 
@@ -70,6 +73,18 @@ class RepoFiles:
         """The clients wired on this machine, and for each whether only locally."""
         return dict(self._receipt["clients"])
 
+    @property
+    def allowed(self) -> list[str]:
+        return list(self._receipt["allowed"])
+
+    def allow(self, client: str, *, wanted: bool) -> None:
+        """Have `wiring` give a client its allow rules, or take them back. A tracked file is no place for them."""
+        is_shared = allow_rules.local_rules(client) and self._is_tracked(adapter(client).LOCAL_SETTINGS)
+        self._allowing[client] = wanted and not is_shared
+        self._receipt["allowed"] = [other for other in self.allowed if other != client]
+        if self._allowing[client] and permissions(client):
+            self._receipt["allowed"].append(client)
+
     def take_over(self, old_root: str) -> None:
         """Go on from the receipt of the path from which the repo has moved. It is saved by `wire`."""
         old = RepoFiles(self._vault, old_root)._receipt
@@ -80,6 +95,7 @@ class RepoFiles:
             return str(self._root / Path(path).relative_to(old_root))
 
         self._receipt["clients"] = old["clients"]
+        self._receipt["allowed"] = old["allowed"]
         self._receipt["files"] = {here(path): texts for path, texts in old["files"].items()}
         self._receipt["folders"] = [here(path) for path in old["folders"]]
 
@@ -96,6 +112,8 @@ class RepoFiles:
                 after[self._root / name] = with_entries(
                     read_text(self._root / name) or "", str(self._root / name), client
                 )
+            if client in self._allowing and allow_rules.local_rules(client):
+                after[self._root / own] = self._with_permissions(self._root / own, after[self._root / own], client)
             private += names if local else names[1:]
             if pointer := wiring(client).choose_pointer(self._root, self._is_tracked):
                 after.update(self._pointing(project, pointer, wiring(client).POINTERS))
@@ -138,6 +156,12 @@ class RepoFiles:
                 os.rmdir(folder)
         machine.remove(self._receipt_path)
 
+    def _with_permissions(self, path: Path, text: str | None, client: str) -> str:
+        if self._allowing[client]:
+            return allow_rules.with_rules(text or "", str(path), client)
+        original, _ = self._receipt["files"].get(str(path), (text, None))
+        return allow_rules.without_rules(text or "", str(path), original)
+
     def _sweep(self) -> None:
         """A `wire` that died may have left half a file in the repo."""
         for name in self._receipt["files"]:
@@ -152,7 +176,10 @@ class RepoFiles:
             return now
         if now == wired:
             return original
-        rest = without_entries(now, str(path)) if path.suffix == ".json" else "".join(_around_block(now))
+        if path.suffix == ".json":
+            rest = allow_rules.without_rules(without_entries(now, str(path)), str(path), original)
+        else:
+            rest = "".join(_around_block(now))
         return None if rest != now and original is None and rest.strip() in ("", "{}") else rest
 
     def _pointing(self, project: Project, pointer: str, places: tuple[str, ...]) -> dict[Path, str | None]:

@@ -9,6 +9,7 @@ from aios_hooks.clients.registry import CLIENTS, adapter, wiring
 from aios_hooks.errors import AiosError
 from aios_hooks.setup.bundle import bundled
 from aios_hooks.setup.recipes import install_files
+from aios_hooks.setup.wiring import allow_rules
 from aios_hooks.setup.wiring.repo_files import Change, RepoFiles
 from aios_hooks.setup.wiring.skill_links import link_skills
 from aios_hooks.vault.layout import Project
@@ -48,7 +49,9 @@ def update_user_wiring(vault: Vault) -> list[str]:
     for client in CLIENTS:
         if wiring(client).user_root():
             notes += _update_user_entries(vault, client, wanted=client in wired)
-    return notes
+    allowed = {client for root in RepoFiles.wired_roots() for client in RepoFiles(vault, root).allowed}
+    policies = {path: data for client in allowed for path, data in allow_rules.user_files(client).items()}
+    return notes + install_files("policies", policies)
 
 
 def _update_user_entries(vault: Vault, client: str, *, wanted: bool) -> list[str]:

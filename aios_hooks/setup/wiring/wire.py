@@ -20,6 +20,7 @@ from aios_hooks.repo.git import git
 from aios_hooks.setup.launcher import install_launcher
 from aios_hooks.setup.past_work import bring_in_past_work
 from aios_hooks.setup.recipes import install_recipes
+from aios_hooks.setup.wiring.allow_rules import HARMLESS
 from aios_hooks.setup.wiring.check import withheld_consent
 from aios_hooks.setup.wiring.identity import Repo, choose_project, identify, moved_from, rows_at
 from aios_hooks.setup.wiring.repo_files import Change, RepoFiles, drop_receipt
@@ -37,12 +38,20 @@ class Wiring:
     """Making one changes nothing, and raises whatever would stop the wiring, so that none is left half done."""
 
     def __init__(
-        self, vault: Vault, folder: str, scope: str, name: str, *clients: str, local: bool, imports: bool = True
+        self,
+        vault: Vault,
+        folder: str,
+        scope: str,
+        name: str,
+        *clients: str,
+        local: bool,
+        imports: bool = True,
+        allow: bool = True,
     ) -> None:
         for client in clients:
             adapter(client)
         self._named, self._asked = clients, (scope, name, local)
-        self._imports = imports
+        self._imports, self._allow = imports, allow
         self.repo = identify(vault, folder)
         self.cautions: list[str] = []  # the remarks of `apply` on which the user has to act
         self._plan(vault)
@@ -58,6 +67,7 @@ class Wiring:
         self._clients = self._files.clients
         for client in self._named:
             self._clients[client] = local or self._clients.get(client, False)
+            self._files.allow(client, wanted=self._allow)
         self._changes = self._files.wiring(self.project, self._clients)
         self._user_changes = [change for client in self._named for change in user_changes(vault, client)]
         self._rows = _rows_with(vault, self.repo, self.project, self._left)
@@ -84,11 +94,18 @@ class Wiring:
             notes.append(f"Seeded its note from {count(seeded, 'commit')}.")
         if self._imports:
             notes += bring_in_past_work(vault, caller, self.project)
-        self.cautions = install_recipes() + update_user_wiring(vault)
+        self.cautions = self._allowance() + install_recipes() + update_user_wiring(vault)
         for client in self._named:
             self.cautions += filter(None, [withheld_consent(client, Path(self.repo.checkout))])
             self.cautions += _shell_aios_warnings(self.repo, client)
         return notes + self.cautions
+
+    def _allowance(self) -> list[str]:
+        titles = [adapter(client).TITLE for client in self._named if client in self._files.allowed]
+        if not titles:
+            return []
+        commands = ", ".join(HARMLESS)
+        return [f"{' and '.join(titles)} may run `aios` {commands} without asking you. `--no-allow` takes that back."]
 
     def _record(self, transaction: Transaction) -> int:
         project, screen = self.project, transaction.screen(self.project.scope)
