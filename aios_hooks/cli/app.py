@@ -21,7 +21,7 @@ SECTIONS = {
         "sync": "sync", "schedule": "schedule", "rebuild": "rebuild",
     },
     "": {
-        "internal": "apply-tickets catch-up leave-mark pre-commit refresh-index sync-for-hook",
+        "internal": "apply-tickets catch-up leave-mark pre-commit refresh-index refresh-outdated sync-for-hook",
         "unattended_ingest": "learn distil offer-auto",
     },
 }  # fmt: skip

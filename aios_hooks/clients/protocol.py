@@ -29,7 +29,7 @@ class Traits(Protocol):
     CONTROL_FILES: tuple[str, ...]  # as FOLDER/NAME: the files that decide whether hooks run
     HOOK_SWITCHES: tuple[str, ...]  # the keys in those files that turn hooks off
     SECRET_FILES: tuple[str, ...]  # how the paths of its logins end
-    INSTRUCTION_FILES: tuple[str, ...]  # the files that it loads unasked
+    INSTRUCTION_FILES: tuple[str, ...]  # it loads unasked at least the first of these that a folder has
 
     def config_dir(self) -> str:
         """The client's own folder on this machine."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from aios_hooks import machine
+from aios_hooks.drift.refresh import refresh_outdated
 from aios_hooks.formats.text import count, one_line, shorten
 from aios_hooks.gateway.store.transaction import locked
 from aios_hooks.recall.context.start import build_context
@@ -54,7 +55,10 @@ def rebuild(vault: Vault) -> Rebuilt:
     with locked(vault):
         pass  # what a writer left half done is finished first
     _clear_caches(vault)
-    return _build(open_vault(vault.root))
+    vault = open_vault(vault.root)
+    for checkout in filter(None, (project.checkout for project in vault.projects())):
+        refresh_outdated(vault, checkout)
+    return _build(vault)
 
 
 def rebuild_and_verify(vault: Vault) -> Rebuilt:

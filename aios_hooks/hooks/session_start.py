@@ -12,6 +12,7 @@ from aios_hooks.clients.event import Event, Reply
 from aios_hooks.formats.text import count
 from aios_hooks.hooks import side_step, turns, upkeep
 from aios_hooks.hooks.indexing import keep_index_fresh
+from aios_hooks.hooks.repo_instructions import loaded_by_client, outdated_warning
 from aios_hooks.hooks.side_step import SideStep
 from aios_hooks.recall.context.start import Context, starting_context
 from aios_hooks.recall.places.folders import in_checkout
@@ -23,7 +24,11 @@ from aios_hooks.vault.vault import Vault
 
 def handle(event: Event, vault: Vault, project: Project) -> Reply:
     checkpoint = _before_context(event, vault, project)
-    context = starting_context(vault, project, checkpoint, in_checkout(project, event.cwd))
+    loaded, warning = None, ""
+    with SideStep("Reading the repo's instruction files"):
+        loaded = loaded_by_client(event, project)
+        warning = outdated_warning(vault, project, loaded)
+    context = starting_context(vault, project, checkpoint, in_checkout(project, event.cwd), loaded, warning)
     wrong = _after_context(event, vault, project, context)
     return Reply(context=context.text, notice=_notice(vault, project, context, wrong))
 
@@ -61,6 +66,7 @@ def _record_given(event: Event, vault: Vault, project: Project, context: Context
         given.reset()
     passages = [line for line in context.text.split("\n") if line.startswith("- ") and not line.endswith("]")]
     given.mark([passage_key(passage) for passage in passages])
+    given.mark(context.said_by_repo)
     given.add(context.fact_ids, START)
     given.set_owed(bool(context.rules_owed))
 
@@ -86,6 +92,8 @@ def _begin(event: Event, vault: Vault, project: Project) -> list[str] | None:
 
 def _notice(vault: Vault, project: Project, context: Context, wrong: list[str]) -> str:
     parts = [f"{count(len(context.fact_ids) + context.rules_owed, 'fact')} loaded"]
+    if context.said_by_repo:
+        parts.append(f"{len(context.said_by_repo):,} more in the repo's own files")
     if context.left_out:
         parts.append(f"{context.left_out:,} left out")
     if context.stale:

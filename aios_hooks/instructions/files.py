@@ -2,7 +2,6 @@
 
 import os
 
-from aios_hooks.anchors.versions import Versions, path_within
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.text import decode
 
@@ -47,7 +46,7 @@ def folder_governed_by(path: str) -> str:
 def read_in_checkout(checkout: str, path: str) -> str:
     """A file's text. It is empty for one that is not there, and for a symlink that leads out of the checkout."""
     full_path = os.path.join(checkout, path)
-    if path_within(checkout, path) is None or not os.path.isfile(full_path):
+    if not os.path.isfile(full_path) or _real_path(checkout, path) is None:
         return ""
     if os.path.getsize(full_path) > _MAX_BYTES:
         raise AiosError(f"{path} is over the limit of 1 MB. Split it.")
@@ -72,6 +71,8 @@ def _is_decision_record(path: str) -> bool:
 
 
 def _markdown_files(checkout: str) -> list[str]:
+    from aios_hooks.anchors.versions import Versions
+
     versions = Versions(checkout)
     paths = versions.paths("ls-files", "-z", "--cached", "--others", "--exclude-standard") or versions.tracked()
     return [
@@ -81,7 +82,13 @@ def _markdown_files(checkout: str) -> list[str]:
     ]
 
 
+def _real_path(checkout: str, path: str) -> str | None:
+    from aios_hooks.anchors.versions import path_within  # a hook in a repo with no such file is spared it
+
+    return path_within(checkout, path)
+
+
 def _readable(checkout: str, paths: list[str]) -> list[str]:
-    real_paths = {path_within(checkout, path) for path in paths}
+    real_paths = {_real_path(checkout, path) for path in paths}
     found = [path for path in real_paths if path and os.path.isfile(os.path.join(checkout, path))]
     return sorted(found, key=lambda path: (folder_governed_by(path).count("/"), folder_governed_by(path), path))

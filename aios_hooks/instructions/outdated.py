@@ -6,15 +6,15 @@ that were named are there. That catches most of what a pull or a change of branc
 
 import os
 
-from aios_hooks.errors import AiosError
+from aios_hooks.formats.hashing import short_hash
 from aios_hooks.formats.text import lines_of, shorten
-from aios_hooks.instructions.files import NAMES, read_in_checkout
+from aios_hooks.instructions.files import NAMES, readable_texts
 from aios_hooks.repo.checkout import checkout_at
 from aios_hooks.vault.cache import NO_FILE, Cache, stamp_of
 from aios_hooks.vault.vault import Vault
 
 _MAX_NAMED = 5
-# An instruction file, the text of one of its lines, what is wrong with it, and the path on whose absence that rests.
+# An instruction file, the key of one of its lines, what is wrong with it, and the path on whose absence that rests.
 Watch = tuple[str, str, str, str]
 
 
@@ -23,12 +23,16 @@ class Outdated:
         self._checkout = checkout
         self._cache: Cache = vault.cache("outdated", checkout)
         self._saved = self._cache.load()
-        self._lines: dict[str, list[str]] = {}
+        self._keys: dict[str, list[str]] = {}
 
     @property
     def files(self) -> list[str]:
         """The checkout's instruction files, as of the last check."""
         return list(self._saved.get("files", ()))
+
+    @property
+    def cache_path(self) -> str:
+        return self._cache.path
 
     @property
     def is_fresh(self) -> bool:
@@ -49,20 +53,23 @@ class Outdated:
         """One for each line that is out of date, as `FILE:LINE: what is wrong`. Not yet redacted."""
         is_fresh = self.is_fresh
         found: dict[str, str] = {}
-        for file, text, message, path in self._saved.get("watches", ()):
+        for file, key, message, path in self._saved.get("watches", ()):
             is_wrong = not os.path.lexists(f"{self._checkout}/{path}") if path else is_fresh
-            if is_wrong and (number := self._number_of(file, text)):
+            if is_wrong and (number := self._number_of(file, key)):
                 found.setdefault(f"{file}:{number}", message)
         return [f"{place}: {message}" for place, message in found.items()]
 
-    def _number_of(self, file: str, text: str) -> int:
+    def _number_of(self, file: str, key: str) -> int:
         """Where the line stands now; 0 if it has been mended."""
-        if file not in self._lines:
-            try:
-                self._lines[file] = [line.strip() for line in lines_of(read_in_checkout(self._checkout, file))]
-            except (AiosError, OSError):
-                self._lines[file] = []
-        return self._lines[file].index(text) + 1 if text in self._lines[file] else 0
+        if file not in self._keys:
+            text = readable_texts(self._checkout, [file]).get(file, "")
+            self._keys[file] = [line_key(line) for line in lines_of(text)]
+        return self._keys[file].index(key) + 1 if key in self._keys[file] else 0
+
+
+def line_key(line: str) -> str:
+    """What a line is known by, so that the cache holds none of its words."""
+    return short_hash(line.strip())
 
 
 def summary(lines: list[str]) -> str:

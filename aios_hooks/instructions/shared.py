@@ -66,6 +66,11 @@ def without_facts(text: str, path: str, ids: set[str]) -> str:
     return "".join(lines)
 
 
+def with_folder(fact: Fact) -> str:
+    """The words of a fact that holds in one folder, for a reader who never sees its comment."""
+    return f"In `{fact.under}/`: {fact.text}"
+
+
 def _as_fact(words: str, fact_id: str, details: str, path: str, span: tuple[int, int]) -> Fact:
     read = parse_fact(f"{words} <!-- import {details} -->", "fact", path)
     fact = Fact(fact_id, read.text.replace("\\@", "@"), read.kind, "import", path=path)
@@ -77,9 +82,7 @@ def _as_fact(words: str, fact_id: str, details: str, path: str, span: tuple[int,
 
 
 def _bullet(fact: Fact, folder: str) -> str:
-    text = fact.text
-    if fact.under and fact.under != folder:  # a reader with no AIOS never sees the comment
-        text = f"In `{fact.under}/`: {text}"
+    text = with_folder(fact) if fact.under and fact.under != folder else fact.text
     conditions = [f"{key}={fact.attrs[key]}" for key in _SHARED_KEYS if key in fact.attrs]
     details = " ".join([fact.id, *fact.anchor_tokens, f"kind={fact.kind}", *conditions])
     return f"- {_without_imports(escape(text))} {_COMMENT}{details} -->"

@@ -19,6 +19,7 @@ def register(app: typer.Typer) -> None:
     app.command("leave-mark", hidden=True)(leave_mark)
     app.command("pre-commit", hidden=True)(pre_commit)
     app.command("refresh-index", hidden=True)(refresh_index)
+    app.command("refresh-outdated", hidden=True)(refresh_outdated)
     app.command("sync-for-hook", hidden=True)(sync_for_hook)
 
 
@@ -73,6 +74,12 @@ def refresh_index(scope: str) -> None:
     scope = choose_scope(vault, scope)
     unread_sources(vault, scope)  # in a large wiki, the hook tells the count that this leaves
     index.refresh_index(vault, scope)
+
+
+def refresh_outdated(checkout: str) -> None:
+    from aios_hooks.drift import refresh
+
+    refresh.refresh_outdated(open_vault(), checkout)
 
 
 def sync_for_hook(push: bool = False) -> None:

@@ -63,6 +63,7 @@ def review(
 ) -> None:
     """Decide on proposed, stale and disputed facts. At a terminal it asks about each; elsewhere it lists them."""
     from aios_hooks.recall.why import to_review
+    from aios_hooks.sharing.arrived import awaiting_verdict
 
     vault = open_vault()
     given = {"accept": accept, "reject": reject, "confirm": confirm}
@@ -76,6 +77,8 @@ def review(
     wrong: list[str] = []
     places = [here] if here else [Project(each.name) for each in vault.scopes]
     records = [record for place in places for record in to_review(vault, place, wrong)]
+    if here:
+        records += awaiting_verdict(vault, here)
     _try_checks(vault, records, here)
     if records and not as_json and command_line().person and sys.stdout.isatty():
         _ask(vault, records, scope, project)
@@ -98,6 +101,19 @@ def _try_checks(vault: Vault, records: list[dict[str, Any]], here: Project | Non
 
 
 def _decide(vault: Vault, verdicts: list[tuple[str, str]], scope: str, project: str) -> list[str]:
+    from aios_hooks.sharing.arrived import arrived_rules, decide
+
+    here = named_or_wired(vault, scope, project)
+    arrived = arrived_rules(vault, here)
+    on_repo = [(verdict, fact_id) for verdict, fact_id in verdicts if fact_id in arrived and verdict != "confirm"]
+    on_vault = [each for each in verdicts if each not in on_repo]
+    lines = _decide_in_vault(vault, on_vault, scope, project) if on_vault else []
+    if here:
+        lines += [decide(vault, here, arrived[fact_id], verdict) for verdict, fact_id in on_repo]
+    return lines
+
+
+def _decide_in_vault(vault: Vault, verdicts: list[tuple[str, str]], scope: str, project: str) -> list[str]:
     from aios_hooks.gateway.facts import review as gateway
     from aios_hooks.gateway.store.transaction import write
 

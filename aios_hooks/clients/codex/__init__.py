@@ -30,7 +30,7 @@ FOLDERS = (".codex",)
 CONTROL_FILES = (SETTINGS, ".codex/config.toml")
 HOOK_SWITCHES = ()
 SECRET_FILES = ("/.codex/auth.json",)
-INSTRUCTION_FILES = ("AGENTS.md", "AGENTS.override.md")
+INSTRUCTION_FILES = ("AGENTS.override.md", "AGENTS.md")
 
 
 def config_dir() -> str:

@@ -2,6 +2,7 @@
 
 from aios_hooks.clients.event import Event
 from aios_hooks.guard.forbidden.from_vault import vault_checks
+from aios_hooks.hooks.guarding.shared_checks import shared_checks
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
@@ -62,7 +63,10 @@ def _inspect(event: Event, vault: Vault, project: Project, steps: "list[Call]") 
 
 def _checks_for(vault: Vault, project: Project) -> "list[Check]":
     """The checks from every source. Those that can stop a call come first, in case time runs out."""
-    return sorted(vault_checks(vault, project), key=lambda check: not check.enforced)
+    own = vault_checks(vault, project)
+    own_ids = {check.rule_id for check in own}
+    shared = [check for check in shared_checks(vault, project) if check.rule_id not in own_ids]
+    return sorted(own + shared, key=lambda check: not check.enforced)
 
 
 def _edits(event: Event, steps: "list[Call]") -> "list[Edit]":

@@ -8,7 +8,7 @@ from aios_hooks.gateway.store.transaction import Transaction
 from aios_hooks.ingest.queue import archive, recent_work, rules
 from aios_hooks.ingest.queue.aging import age_out
 from aios_hooks.ingest.queue.batch import Batch
-from aios_hooks.ingest.queue.proposals import Ingested, Proposal, apply_proposals
+from aios_hooks.ingest.queue.proposals import Ingested, Proposal, apply_proposals, unsaid_by_repo
 from aios_hooks.vault.layout import Project
 
 
@@ -24,7 +24,7 @@ class Changes:
     def lift(self, batch: Batch) -> None:
         """Keep what the queued turns state outright, which takes no model."""
         sessions = [digest.turns for digest in batch.digests if digest.is_queued]
-        proposals = rules.lift_sessions(self.transaction, batch.project, sessions)
+        proposals = unsaid_by_repo(batch.project, rules.lift_sessions(self.transaction, batch.project, sessions))
         apply_proposals(self.transaction, batch.project, proposals, self._tally(batch))
 
     def archive(self, batch: Batch) -> None:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from aios_hooks.errors import AiosError, UsageError
+from aios_hooks.formats.fact import Fact
 from aios_hooks.formats.text import count, one_line
 from aios_hooks.gateway.apply import apply
 from aios_hooks.gateway.facts.cues import offer_cues
@@ -13,6 +14,8 @@ from aios_hooks.gateway.facts.known import find_fact
 from aios_hooks.gateway.facts.statement import admitted
 from aios_hooks.gateway.operations import Append, Correct, Cue, Forget, Outcome, Provenance
 from aios_hooks.gateway.store.transaction import Transaction
+from aios_hooks.instructions.files import NAMES
+from aios_hooks.instructions.loaded import Loaded
 from aios_hooks.vault.layout import Project
 
 Proposal = tuple[Append | Correct | Forget | Cue, Provenance]
@@ -41,6 +44,20 @@ class Ingested:
     def summary(self) -> str:
         changes = [f"{self.results[result]} {result}" for result in _CHANGES if self.results[result]]
         return ", ".join([count(self.digests, "digest"), f"{count(self.results['added'], 'fact')} added", *changes])
+
+
+def unsaid_by_repo(project: Project, proposals: list[Proposal]) -> list[Proposal]:
+    """Less the project's new facts whose very words stand in an instruction file at the repo's root."""
+    if not (proposals and project.checkout):
+        return proposals
+    said = [Loaded(project.checkout, "", (name,)) for name in NAMES]
+
+    def is_said(operation: Append | Correct | Forget | Cue) -> bool:
+        if not isinstance(operation, Append) or operation.to != "project":
+            return False
+        return any(file.says(Fact("", operation.text, operation.kind)) for file in said)
+
+    return [proposal for proposal in proposals if not is_said(proposal[0])]
 
 
 def apply_proposals(

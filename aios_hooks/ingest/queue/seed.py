@@ -7,7 +7,7 @@ from aios_hooks.formats.clock import instant
 from aios_hooks.formats.digest import Turn
 from aios_hooks.gateway.store.transaction import Transaction
 from aios_hooks.ingest.queue import recent_work, rules
-from aios_hooks.ingest.queue.proposals import Ingested, apply_proposals
+from aios_hooks.ingest.queue.proposals import Ingested, apply_proposals, unsaid_by_repo
 from aios_hooks.repo.activity import Commit
 from aios_hooks.repo.checkout import checkout_at
 from aios_hooks.repo.git import git
@@ -29,5 +29,5 @@ def seed(transaction: Transaction, project: Project) -> int:
             turns.append(Turn(sha, instant(int(seconds)), "", commit_entries(screen, [Commit(sha, subject, body)])))
     recent_work.record(transaction, project, turns)
     proposals = rules.lift_sessions(transaction, project, [[turn] for turn in turns])
-    apply_proposals(transaction, project, proposals, Ingested(project.key))
+    apply_proposals(transaction, project, unsaid_by_repo(project, proposals), Ingested(project.key))
     return len(turns)

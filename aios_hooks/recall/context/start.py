@@ -2,6 +2,7 @@
 
 from aios_hooks.formats.fact import Fact
 from aios_hooks.formats.text import count, utf16_length
+from aios_hooks.instructions.loaded import Loaded
 from aios_hooks.recall.context.budget import choose
 from aios_hooks.recall.context.layers import Item, LayerReader
 from aios_hooks.recall.places.folders import holds_at
@@ -32,19 +33,35 @@ class Context:
     def __init__(self) -> None:
         self.text = ""
         self.fact_ids: list[str] = []
+        self.said_by_repo: list[str] = []  # the ids of facts that the client has from an instruction file
         self.left_out = 0
         self.rules_owed = 0
         self.stale = 0
         self.problems: list[str] = []
 
 
-def starting_context(vault: Vault, project: Project, checkpoint: list[str] | None = None, folder: str = "") -> Context:
-    """What a session that starts in `folder` of the checkout is given, by the user's settings."""
+def starting_context(
+    vault: Vault,
+    project: Project,
+    checkpoint: list[str] | None = None,
+    folder: str = "",
+    loaded: Loaded | None = None,
+    warning: str = "",
+) -> Context:
+    """What a session that starts in `folder` of the checkout is given, by the user's settings. It ends in `warning`."""
     if not vault.setting("hooks.start", project):
         return Context()
+    layers: tuple[str, ...] = LAYERS
+    kinds: tuple[str, ...] = ()
     if vault.setting("load", project) == "routed":
-        return build_context(vault, project, layers=RULE_LAYERS, kinds=("rule",), checkpoint=checkpoint, folder=folder)
-    return build_context(vault, project, checkpoint=checkpoint, folder=folder)
+        layers, kinds = RULE_LAYERS, ("rule",)
+    limit = LIMIT - utf16_length(warning)
+    context = build_context(
+        vault, project, layers=layers, kinds=kinds, limit=limit, checkpoint=checkpoint, folder=folder, loaded=loaded
+    )
+    if warning:
+        context.text += f"\n{warning}"
+    return context
 
 
 def build_context(
@@ -56,16 +73,24 @@ def build_context(
     limit: int = LIMIT,
     checkpoint: list[str] | None = None,
     folder: str | None = None,
+    loaded: Loaded | None = None,
 ) -> Context:
     """The context made of these layers, in at most `limit` characters.
 
     Given `kinds`, it holds only facts of those kinds and facts that bind. A `checkpoint` stands for where the user
     left off. `folder` is where the agent works, for a client whose hooks can give it more later. Facts that hold
-    elsewhere then wait until the agent gets there, and rules that do not fit are owed.
+    elsewhere then wait until the agent gets there, and rules that do not fit are owed. Facts that the client has
+    `loaded` by itself are left out.
     """
     context = Context()
     reader = LayerReader(vault, project, context.problems)
-    items = _read_layers(reader, layers, kinds, checkpoint)
+    items = _read_layers(reader, layers)
+    if loaded:
+        context.said_by_repo = _take_out_loaded(items, loaded, reader.rivalries)
+    if kinds:
+        _keep_only(items, kinds)
+    if checkpoint:
+        items["left-off"] = reader.checkpoint(checkpoint)
     if folder is not None and vault.setting("hooks.files", project):
         items = _without_other_folders(items, folder)
 
@@ -89,20 +114,27 @@ def build_context(
     return context
 
 
-def _read_layers(
-    reader: LayerReader, wanted: tuple[str, ...], kinds: tuple[str, ...], checkpoint: list[str] | None
-) -> _Layers:
+def _read_layers(reader: LayerReader, wanted: tuple[str, ...]) -> _Layers:
     items: _Layers = {name: [] for name in LAYERS}
     for name in wanted:
         items[name] = reader.layer(name)
-    if kinds:
-        for name in _MEMORY_LAYERS:
-            items[name] = [item for item in items[name] if item.is_binding or (item.fact and item.fact.kind in kinds)]
-    if checkpoint:
-        items["left-off"] = reader.checkpoint(checkpoint)
     links_in_hot = {_leading_link(item) for item in items["hot"]}
     items["map"] = [item for item in items["map"] if _leading_link(item) not in links_in_hot]
     return items
+
+
+def _keep_only(items: _Layers, kinds: tuple[str, ...]) -> None:
+    for name in _MEMORY_LAYERS:
+        items[name] = [item for item in items[name] if item.is_binding or (item.fact and item.fact.kind in kinds)]
+
+
+def _take_out_loaded(items: _Layers, loaded: Loaded, rivalries: dict[str, str]) -> list[str]:
+    """Returns their ids. A fact that another stands against stays, since only its line here says so."""
+    facts = [fact for layer in items.values() for fact in _facts_in(layer)]
+    ids = {fact.id for fact in facts if loaded.says(fact) and fact.id not in rivalries}
+    for name, layer in items.items():
+        items[name] = [item for item in layer if not (item.fact and item.fact.id in ids)]
+    return sorted(ids)
 
 
 def _leading_link(item: Item) -> str:
