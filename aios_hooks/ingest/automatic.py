@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 
 from aios_hooks.background import ingest_runs, learned, problems
 from aios_hooks.background.chosen_engine import has_model, is_automatic
-from aios_hooks.formats.clock import instant
+from aios_hooks.formats.clock import believed, instant
 from aios_hooks.gateway.caller import Caller
 from aios_hooks.gateway.store.transaction import locked
 from aios_hooks.ingest.engines.call import Engine
@@ -105,7 +105,7 @@ def _no_older_than(batch: Batch, days: int) -> Batch:
 def _left_today(vault: Vault, share: float) -> tuple[float, float]:
     """The dollars and the calls that are left of a share of the daily cap, which holds for all projects together."""
     midnight = time.mktime((*time.localtime()[:3], 0, 0, 0, 0, 0, -1))
-    runs = [run for run in ingest_runs.read_runs(vault, instant(midnight)) if run.automatic]
+    runs = [run for run in ingest_runs.read_runs(vault, instant(midnight)) if run.automatic and believed(run.time)]
     usd = share * vault.setting("ingest.daily_usd") - sum(run.cost for run in runs)
     calls = share * vault.setting("ingest.daily_calls") - sum(run.calls for run in runs)
     return usd, calls

@@ -50,8 +50,8 @@ def keep_others_facts(transaction: Transaction, having: str, lacking: str, since
     for path in git.run("diff-tree", "-r", "-z", "--name-only", having, lacking).split("\0"):
         if layout.area_and_scope(path)[0] not in ("Projects", "Context", "Learnings") or not path.endswith(".md"):
             continue
-        settled = {fact.id for fact in _facts_at(git, lacking, path) + facts_of(transaction, path)}
-        for fact in _facts_at(git, having, path):
+        settled = {fact.id for fact in facts_at(git, lacking, path) + facts_of(transaction, path)}
+        for fact in facts_at(git, having, path):
             if fact.id not in settled and _is_recorded_apart(transaction, fact, since):
                 _put_back(transaction, fact)
                 kept.append(fact.id)
@@ -78,7 +78,7 @@ def _is_recorded_apart(transaction: Transaction, fact: Fact, since: str) -> bool
     for change in changes:
         if change.commit[:7] in undone:
             continue
-        if not any(each.id == fact.id for each in _facts_at(git, change.commit, fact.path)):
+        if not any(each.id == fact.id for each in facts_at(git, change.commit, fact.path)):
             return False  # someone took it out on purpose
         recordings += 1
     return recordings > 0
@@ -108,5 +108,5 @@ def _log(git: VaultGit, *args: str) -> list[_Change]:
     return [change for change in changes if not change.subject.startswith((UNDO, KEEP))]
 
 
-def _facts_at(git: VaultGit, commit: str, path: str) -> list[Fact]:
+def facts_at(git: VaultGit, commit: str, path: str) -> list[Fact]:
     return parse_note(decode(git.file_at(commit, path) or b"", path), path).facts

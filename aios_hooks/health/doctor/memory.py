@@ -7,6 +7,7 @@ from pathlib import Path
 
 from aios_hooks.clients import claude
 from aios_hooks.formats.clock import instant
+from aios_hooks.health.doctor import loading
 from aios_hooks.health.doctor.check import WARN, Fault, fault_from
 from aios_hooks.health.hook_account import last_runs
 from aios_hooks.importing.sessions import own_sessions
@@ -34,6 +35,8 @@ def wiring(vault: Vault, row: WiredRepo) -> Iterator[Fault]:
     for message, links in broken.items():
         fix = f"Mend that, then run `aios wire --check {shlex.quote(row.path)}`."
         yield fault_from(f"{', '.join(links)}: {message}", fix)
+    if not broken:
+        yield from loading.start_is_called(row.path)
     if not broken and (day := _unseen_session(vault, Project(row.scope, row.name, row.path))):
         yield Fault(
             f"The hooks work, but Claude Code ran here on {day} without calling them.",
@@ -64,10 +67,13 @@ def not_wired(gone: list[str]) -> Iterator[Fault]:
 
 
 def recall(vault: Vault) -> Iterator[Fault]:
+    yield from loading.lost_rows(vault)
     for project in vault.projects():
         if project.checkout and not vault.exists(project.note):
             fix = "Restore it from the vault's git history, or give it that name again."
             yield Fault(f"{project.key} is wired, but its note {project.note} is gone, so it loads no facts.", fix)
+        elif project.checkout:
+            yield from loading.loads_memory(vault, project)
         for problem in starting_context(vault, project).problems:
             yield fault_from(f"The context of {project.key} is incomplete: {problem}", "Mend that note.")
     for scope in vault.scopes:
