@@ -3,6 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from aios_hooks.anchors.stale import STALE
+from aios_hooks.background.chosen_engine import is_automatic
 from aios_hooks.connections.references import references
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.clock import days_since
@@ -13,9 +15,10 @@ from aios_hooks.health.reviews import reviews
 from aios_hooks.health.sessions import recent_work
 from aios_hooks.lint import link_graph, lint
 from aios_hooks.lint.survey import area_of
+from aios_hooks.recall.show.listing import check_each
 from aios_hooks.repo.git import git
 from aios_hooks.vault import digests, layout
-from aios_hooks.vault.facts import read_facts
+from aios_hooks.vault.facts import disputed_ids, read_facts
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 from aios_hooks.words.likeness import content_words, group_alike
@@ -32,8 +35,16 @@ _LINT_RULES = ("broken-link", "cross-scope-link", "duplicate", "gap", "orphan", 
 
 @dataclass(frozen=True)
 class Evidence:
+    """`stale_facts` and `learns_by_itself` are true of this machine alone, so they shape the advice and no score."""
+
     profiles: list[str]
-    facts: list[Fact]
+    paced_facts: int
+    kinds: Counter[str]
+    anchored_facts: int
+    enforced_rules: int
+    awaiting_verdict: int
+    stale_facts: int
+    learns_by_itself: bool
     linked_notes: int
     lint_findings: int
     projects: int
@@ -49,7 +60,8 @@ class Evidence:
 
 
 def gather(vault: Vault, scope: str) -> Evidence:
-    facts = read_facts(vault, Project(scope), problems=[])
+    standing = [fact for fact in read_facts(vault, Project(scope), everything=True, problems=[]) if not fact.retired]
+    facts = [fact for fact in standing if fact.is_current]
     profile_paths = {layout.scope_note(scope, name): name for name in PROFILES}
     profiles = [profile_paths[path] for path in _substantial(vault, list(profile_paths), _PROFILE_WORDS)]
     distinct = _distinct([fact for fact in facts if fact.kind != "todo" and fact.path not in profile_paths])
@@ -67,7 +79,13 @@ def gather(vault: Vault, scope: str) -> Evidence:
     recent = _substantial(vault, [path for day, path in written.items() if days_since(day) < 28], _NOTE_WORDS)
     return Evidence(
         profiles=profiles,
-        facts=_paced(distinct),
+        paced_facts=_paced_count(distinct),
+        kinds=Counter(fact.kind for fact in distinct),
+        anchored_facts=sum(bool(fact.anchor_tokens) for fact in facts),
+        enforced_rules=sum(fact.has_check and not fact.check_is_proposed for fact in facts),
+        awaiting_verdict=_awaiting_verdict(standing),
+        stale_facts=sum(check in STALE for check in check_each(vault, Project(scope), facts).values()),
+        learns_by_itself=any(is_automatic(vault, project) for project in projects),
         linked_notes=len(notes),
         lint_findings=sum(finding.rule in _LINT_RULES for finding in lint(vault, scope)),
         projects=len(wired),
@@ -89,15 +107,14 @@ def _distinct(facts: list[Fact]) -> list[Fact]:
     return [group[0][0] for group in groups]
 
 
-def _paced(facts: list[Fact]) -> list[Fact]:
-    """A few from each day: those that the rubric values most. Facts typed by hand have no date, and are one day."""
-    taken: Counter[str] = Counter()
-    kept = []
-    for fact in sorted(facts, key=lambda fact: (fact.kind not in ("rule", "decision"), not fact.anchor_tokens)):
-        taken[fact.date] += 1
-        if taken[fact.date] <= FACTS_A_DAY:
-            kept.append(fact)
-    return kept
+def _paced_count(facts: list[Fact]) -> int:
+    """How many facts there are, counting a few from each day. Facts typed by hand have no date, and are one day."""
+    return sum(min(number, FACTS_A_DAY) for number in Counter(fact.date for fact in facts).values())
+
+
+def _awaiting_verdict(facts: list[Fact]) -> int:
+    disputed = disputed_ids(facts)
+    return sum(fact.is_proposed or fact.check_is_proposed or fact.id in disputed for fact in facts)
 
 
 def _substantial(vault: Vault, paths: list[str], words: int) -> list[str]:

@@ -4,7 +4,7 @@ import string
 from aios_hooks.health.audit.run import audit
 from aios_hooks.health.sessions import days_ago
 from aios_hooks.vault.vault import open_vault
-from tests.health.lived_in import PROFILES, SKILL, WIKI, live_in, put, record, session
+from tests.health.lived_in import FACTS, PROFILES, SKILL, WIKI, live_in, put, record, session
 from tests.scratch import Home
 
 
@@ -27,10 +27,31 @@ def test_an_empty_vault_scores_nothing_and_each_lost_point_has_a_fix(home):
     assert all(finding["fix"] for finding in report["findings"])
 
 
+def test_a_working_memory_scores_well_with_no_optional_feature_and_hears_first_of_what_is_wrong(repo):
+    for days, (kind, text) in enumerate([*FACTS, ("rule", "Write commit subjects in the imperative mood.")]):
+        record(repo.home, text, kind, days + 1)
+        session(repo.home, days + 1, f"user: {text}")
+    names = ("pool", "cache", "queue", "mailer", "router", "ledger", "search")
+    repo.commit("Add modules", **{f"{name}.py": "LIMIT = 20\n" for name in names})
+    for name in names:
+        repo.log(f"Restart {name}.", "--anchor", f"{name}.py")
+    repo.log("The pool caps at twenty connections.", "--anchor", "pool.py:LIMIT")
+    report = repo.json("audit")
+    assert report["score"] >= 65
+    assert "Facts anchored to code: 8;" in repo.aios("audit").stdout
+    assert [finding["name"] for finding in report["findings"][:3]] == ["facts", "checks", "decisions"]
+    assert "aios engine" in report["findings"][0]["fix"]
+
+    repo.commit("Raise it", **{"pool.py": "LIMIT = 30\n"})
+    assert repo.json("audit")["findings"][0]["name"] == "stale"
+    record(repo.home, "The mailer retries twice before it gives up.", status="proposed")
+    assert points("verdicts") == 4
+
+
 def test_a_clone_on_another_machine_gets_the_same_audit(repo, tmp_path):
     live_in(repo.home)
     report = repo.json("audit")
-    assert 45 <= report["score"] <= 65
+    assert 65 <= report["score"] <= 80
     assert repo.home.git("status", "--porcelain") == ""
     other = Home(tmp_path / "other")
     other.run("git", "clone", "-q", repo.home.vault, other.vault)
@@ -71,13 +92,13 @@ def test_one_days_burst_of_facts_counts_as_a_few(repo):
     chance = random.Random(1)
     for _ in range(60):
         record(repo.home, " ".join("".join(chance.choices(string.ascii_lowercase, k=7)) for _ in range(6)))
-    assert points("facts") == 1
+    assert points("facts") == 4
 
 
 def test_one_text_in_every_profile_counts_once(home):
     for name in PROFILES:
         put(home, f"AIOS/Context/main/{name}.md", PROFILES["identity"])
-    assert points("profiles") == 2
+    assert points("profiles") == 1
 
 
 def test_each_skill_is_rated_with_what_it_lacks(home):
@@ -93,7 +114,7 @@ def test_each_skill_is_rated_with_what_it_lacks(home):
 
 def test_neglect_and_broken_notes_cost_points(repo):
     live_in(repo.home)
-    assert (points("ingest"), points("tidiness")) == (6, 2)
+    assert (points("ingest"), points("tidiness")) == (9, 2)
     session(repo.home, 9, "user: Still waiting", queued=True)
     put(repo.home, "AIOS/Wiki/main/Broken.md", b"\xff\xff\xff")
     assert (points("ingest"), points("tidiness")) == (0, 1)
