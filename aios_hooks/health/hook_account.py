@@ -36,3 +36,10 @@ def last_session(vault: Vault, project: Project) -> dict[str, Any] | None:
         "subagents": dict(Counter(subagents.values())),
         "trail": trail.path,
     }
+
+
+def tokens_added(vault: Vault, project: Project, since: str) -> int:
+    """About how many tokens the hooks have added to the project's sessions since that instant."""
+    trails = [Trail(vault, project, path.stem) for path in Path(trails_folder(vault, project)).glob("*.log")]
+    rows = [row for trail in trails for row in trail.rows("TOKENS")]
+    return sum(int(row[2]) for row in rows if row[0] >= since and row[2].isdecimal())

@@ -16,7 +16,7 @@ _PACKAGES = """
     npm pnpm yarn bun npx pip pipx uv poetry pdm pipenv hatch rye pixi conda mamba micromamba cargo
     rustup go gem bundle composer brew port apt apt-get dpkg dnf yum rpm apk pacman zypper snap
     flatpak nix nix-env nix-store nix-collect-garbage nvm fnm volta asdf mise pyenv rbenv sdk
-    corepack dotnet nuget pod flutter dart swift mix cabal stack opam conan vcpkg ollama jupyter
+    corepack direnv dotnet nuget pod flutter dart swift mix cabal stack opam conan vcpkg ollama jupyter
     claude codex gemini aios ng nx turbo expo astro
 """
 _BUILDING = """

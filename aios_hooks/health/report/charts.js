@@ -1,6 +1,6 @@
 // Charts over time.
 
-const CHART = { width: 520, left: 44, right: 10, top: 10, bottom: 22 };
+const CHART = { width: 520, left: 54, right: 10, top: 10, bottom: 22 };
 
 // The frame for values from 0 to `top`. `x` takes a share of the width, and `y` a value.
 function frame(label, height, top, format, firstDay, lastDay) {
@@ -40,7 +40,7 @@ function barChart(days, { label, value, colour, tip, unit = 1, format = number }
 
 function scoreChart(scores) {
   const [first, last] = [scores[0].date, scores.at(-1).date];
-  const { chart, x, y } = frame("Audit scores", 220, 100, number, first, last);
+  const { chart, x, y } = frame("Audit scores", 150, 100, number, first, last);
   const span = Date.parse(last) - Date.parse(first);
   const points = scores.map(({ date, score }) => [x((Date.parse(date) - Date.parse(first)) / span), y(score)]);
   chart.append(svg("polyline", { points: points.join(" "), class: "blue" }));

@@ -1,6 +1,7 @@
 // The table of facts, filtered, and a page at a time.
 
-const PAGE = 25;
+const PAGE = 10;
+const HOW_TO_CORRECT = "To correct one, click its command to copy it, and add the right words in quotes.";
 const isCurrent = (fact) => fact.status === "current";
 const isStale = (fact) => isCurrent(fact) && ["changed", "moved", "missing"].includes(fact.check);
 const isRetired = (fact) => ["superseded", "retracted"].includes(fact.status);
@@ -18,7 +19,7 @@ function factRow(fact) {
   const about = [fact.kind, fact.id, fact.evidence].filter(Boolean).join(" · ");
   const check = fact.check !== "none" ? fact.check : fact.anchors.length ? "not checked" : "no anchor";
   return html("tr", {},
-    html("td", {}, status, words, html("small", {}, about)),
+    html("td", {}, status, words, html("small", {}, about), copyable(fact.commands)),
     html("td", {}, fact.note),
     html("td", {}, fact.source, html("small", {}, fact.date || "typed by hand")),
     html("td", {}, html("span", { class: fact.check }, check), html("small", {}, fact.anchors.join(", "))),
@@ -47,7 +48,8 @@ for (const id of ["fact-query", "fact-view"]) {
   });
 }
 byId("more").addEventListener("click", () => {
-  factsShown += 4 * PAGE;
+  factsShown += 10 * PAGE;
   listFacts();
 });
+byId("facts-summary").textContent = HOW_TO_CORRECT;
 listFacts();

@@ -1,31 +1,16 @@
-// The top of the page: totals, the audit, activity and cost.
+// The longer view: cost, the audit and activity.
 
 const total = (key) => content.days.reduce((sum, day) => sum + day[key], 0);
-const dollars = (value) => `$${value.toFixed(2)}`;
-const withCode = (text) => text.split("`").map((part, at) => (at % 2 ? html("code", {}, part) : part));
 const period = `in ${content.days.length / 7} weeks`;
 
-function showTiles() {
-  const tile = (value, label, alarm) =>
-    html("div", {}, html("small", {}, label), html("b", { class: value && alarm ? "amber" : "" }, number(value)));
-  byId("tiles").append(
-    tile(content.audit.score, "Audit score, of 100"),
-    tile(content.facts.filter(isCurrent).length, "Current facts"),
-    tile(content.facts.filter(isStale).length, "Stale against code", true),
-    tile(content.facts.filter(VIEWS.Proposed).length, "Proposed, to review", true),
-    tile(content.notes.length, "Notes"),
-    tile(content.queued, "Digests waiting"),
-  );
-  byId("problems").append(...content.problems.map((problem) => html("li", {}, problem)));
-}
-
 function showAudit({ score, areas, findings, trend }) {
+  byId("score").textContent = `${score} of 100.`;
   for (const [name, area] of Object.entries(areas)) {
     const bar = svg("svg", {}, svg("rect", { width: `${(100 * area.score) / area.max}%`, height: "100%", class: "blue" }));
     byId("areas").append(html("span", {}, name), bar, html("span", { class: "quiet" }, `${area.score} / ${area.max}`));
   }
   for (const finding of findings) {
-    const fix = html("small", {}, ...withCode(finding.fix), ` Worth ${count(finding.points, "point")}.`);
+    const fix = html("small", {}, ...withCode(finding.fix));
     byId("findings").append(html("li", {}, finding.message, fix));
   }
   const earlier = trend.filter(({ date }) => date < content.date);
@@ -34,7 +19,7 @@ function showAudit({ score, areas, findings, trend }) {
     return;
   }
   byId("trend-summary").textContent = `From ${earlier[0].score} on ${earlier[0].date} to ${score} today.`;
-  byId("trend").append(scoreChart([...earlier, { date: content.date, score }]));
+  byId("trend").append(scoreChart([...earlier, { date: content.date, score }]), html("small", {}, "The line shows the audit's score."));
 }
 
 function showActivity() {
@@ -52,7 +37,7 @@ function showCost() {
   const account = (runs, tokens, cost, failed) =>
     `${dollars(cost)} for ${count(runs, "run")} and ${count(tokens, "token")}${failed ? `; ${failed} failed` : ""}`;
   byId("cost-summary").textContent = total("runs")
-    ? `${account(total("runs"), total("tokens"), total("cost"), total("failed"))}.`
+    ? `Learning ${period}: ${account(total("runs"), total("tokens"), total("cost"), total("failed"))}.`
     : `No ingest has run on this machine ${period}.`;
   // A local model or the rules cost nothing, and then tokens or runs are what there is to see.
   const key = ["cost", "tokens", "runs"].find(total);
@@ -69,7 +54,6 @@ function showCost() {
   byId("cost").append(html("small", {}, `The bars show ${key} a day, on this machine. Red marks a failed run.`));
 }
 
-showTiles();
 showAudit(content.audit);
 showActivity();
 showCost();

@@ -7,7 +7,7 @@ import json
 from importlib import resources
 from typing import Any
 
-_SCRIPTS = ("elements.js", "charts.js", "graph.js", "facts.js", "overview.js")
+_SCRIPTS = ("elements.js", "charts.js", "graph.js", "facts.js", "week.js", "overview.js")
 
 
 def render(content: dict[str, Any]) -> str:

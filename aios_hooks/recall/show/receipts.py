@@ -48,10 +48,14 @@ def recent_use(vault: Vault, project: Project) -> dict[str, Any]:
 
 def receipt_line(record: dict[str, Any]) -> str:
     """A receipt in words, such as `2026-03-02T10:00:00Z with a file: db/pool.py`."""
-    line = f"{record['time']} {_WORDING.get(record['occasion'], record['occasion'])}"
+    line = f"{record['time']} {occasion_in_words(record['occasion'])}"
     if record["cause"]:
         return f"{line}: {record['cause']}"
     return line
+
+
+def occasion_in_words(occasion: str) -> str:
+    return _WORDING.get(occasion, occasion)
 
 
 def _record(receipt: Receipt) -> dict[str, str]:

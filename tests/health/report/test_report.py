@@ -12,6 +12,7 @@ from aios_hooks.health.sessions import days_ago
 from aios_hooks.vault.vault import open_vault
 from tests.harness.browser import Browser
 from tests.health.lived_in import live_in, put, record
+from tests.snapshots.conftest import Agent
 
 HOSTILE = [
     "</script><script>window.pwned = 1</script>",
@@ -71,7 +72,7 @@ def test_the_page_shows_facts_links_cost_and_trend(repo, browser):
     put(home, f"AIOS/Log/main/{days_ago(9)}.md", f"- {days_ago(9)}T09:00:00Z cli audit 12/100\n")
     ran(["main/app"], cost=0.25, input_tokens=1200)
     browser.open(page := page_of(repo))
-    assert browser.texts("#tiles b")[0] == str(repo.json("audit")["score"])
+    assert browser.texts("#score") == [f"{repo.json('audit')['score']} of 100."]
     assert "From 12 on" in browser.texts("#trend-summary")[0]
     assert "$0.25 for 1 run and 1,200 tokens" in browser.texts("#cost-summary")[0]
     assert len(browser.texts("#activity rect")) == 8
@@ -84,6 +85,34 @@ def test_the_page_shows_facts_links_cost_and_trend(repo, browser):
     browser.enter("fact-view", "Stale")
     assert browser.texts("#facts td")[1:] == ["app", f"agent{days_ago(0)}", "changedpool.py:POOL_SIZE"]
     assert_quiet(browser, page)
+
+
+def test_the_page_leads_with_the_week_and_its_commands_work_from_any_folder(repo, browser):
+    repo.commit("Add the pool", **{"pool.py": "POOL_SIZE = 20\n"})
+    repo.log("The pool caps at 20.", "--anchor", "pool.py:POOL_SIZE")
+    repo.log("Use pnpm, never npm.", "--kind", "rule", "--forbid-command", "npm")
+    record(repo.home, "Deploys run on Tuesdays.", days=20)
+    repo.session()
+    repo.commit("Raise it", **{"pool.py": "POOL_SIZE = 30\n"})
+    repo.write("draft.md", "The user's unsaved words.\n")
+    agent = Agent(repo)
+    assert agent.decision("npm install") == "deny"
+    agent.call("rm draft.md", command="make tidy")
+
+    browser.open(page := page_of(repo))
+    assert browser.texts("#tiles b") == ["2", "1", "1", "0", "1", "$0.00"]
+    assert "Deploys run on Tuesdays." in browser.texts("#given")[0]
+    assert "Stopped 1 call." in browser.texts("#rules")[0]
+    assert_quiet(browser, page)
+    correct, restore = browser.texts("#waiting code")[-1], browser.texts("#losses .commands code")[0]
+    repo.home.run("sh", "-ec", f"{correct} 'The pool caps at 30.'; {restore}")
+    assert "The pool caps at 30." in repo.facts()
+
+    repo.home.aios("scope", "add", "client")
+    other = page_content(open_vault(), "client", [])
+    assert (other["given"]["latest"], other["stops"]["latest"], other["losses"]) == ([], [], [])
+    browser.open(page_of(repo))
+    assert browser.texts("#losses b") == ["Restored "]
 
 
 def test_hostile_notes_stay_text_and_the_policy_stops_what_is_injected(home, browser):
@@ -126,5 +155,5 @@ def test_ten_thousand_notes_draw_a_bounded_page_in_which_any_can_be_found(home, 
     browser.click("#notes button")
     assert browser.texts("#graph title")[0] == "Wiki/Note 9999"
     browser.click("#more")
-    assert browser.texts("#fact-count") == ["125 of 10,000 facts."]
+    assert browser.texts("#fact-count") == ["110 of 10,000 facts."]
     assert_quiet(browser, page)
