@@ -21,7 +21,8 @@ SECTIONS = {
         "sync": "sync", "schedule": "schedule", "rebuild": "rebuild",
     },
     "": {
-        "internal": "apply-tickets catch-up leave-mark pre-commit refresh-index refresh-outdated sync-for-hook",
+        "internal": "apply-tickets catch-up leave-mark pre-commit sync-for-hook "
+        "refresh-index refresh-outdated refresh-precedents",
         "unattended_ingest": "learn distil offer-auto",
     },
 }  # fmt: skip

@@ -36,6 +36,7 @@ DEFAULTS: "dict[str, Any]" = {
     "ingest.max_turns": 4,
     "ingest.max_usd": 1.0,
     "ingest.recent_work": 20,
+    "precedents.enabled": True,
     "schedule.enabled": True,
     "snapshots.enabled": True,
     "snapshots.max_days": 14,

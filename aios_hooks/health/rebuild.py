@@ -12,6 +12,7 @@ from aios_hooks.formats.text import count, one_line, shorten
 from aios_hooks.gateway.store.transaction import locked
 from aios_hooks.recall.context.start import build_context
 from aios_hooks.recall.places.index import PlaceIndex
+from aios_hooks.recall.precedents.building import refresh_precedents
 from aios_hooks.recall.search.index import index_fingerprint, rebuild_index
 from aios_hooks.recall.search.passages import search
 from aios_hooks.recall.show.listing import list_facts
@@ -99,6 +100,7 @@ def _build(vault: Vault) -> Rebuilt:
     for project in vault.projects():
         if not any(problem.startswith(project.note) for problem in problems):
             PlaceIndex(vault, project).build()
+        refresh_precedents(vault, project)
     return Rebuilt(notes, facts, list(dict.fromkeys(problems)))
 
 

@@ -5,6 +5,7 @@ import os
 from aios_hooks.clients.event import Event, Reply
 from aios_hooks.clients.registry import adapter
 from aios_hooks.formats.text import utf16_length
+from aios_hooks.hooks.side_step import SideStep
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 _OUTPUT_LIMIT = 9500  # of one hook's answer
 _LONGEST_RULE = 3000  # with its labels
+_MOST_FILES = 3  # of one call, for precedents
 
 
 def facts_at_paths(event: Event, vault: Vault, project: Project, touched: "Touched") -> str:
@@ -50,6 +52,36 @@ def facts_at_error(event: Event, vault: Vault, project: Project, touched: "Touch
     if not output or not vault.setting("hooks.files", project):
         return ""
     return _arrivals(event, vault, project).at_error(output, touched.places, failed=bool(event.error))
+
+
+def precedent_at_prompt(event: Event, vault: Vault, project: Project) -> str:
+    with SideStep("Looking for precedents"):
+        from aios_hooks.recall.precedents.arrivals import at_prompt
+
+        return at_prompt(vault, project, event.session, event.prompt.lstrip())
+    return ""
+
+
+def precedent_at_files(event: Event, vault: Vault, project: Project, touched: "Touched") -> str:
+    paths = [path for path in touched.files if not os.path.isabs(path)][:_MOST_FILES]
+    if not paths or not vault.setting("hooks.files", project):
+        return ""
+    with SideStep("Looking for precedents"):
+        from aios_hooks.recall.precedents.arrivals import at_file
+
+        for path in paths:
+            symbols = _edited_symbols(event, f"{project.checkout}/{path}")
+            if text := at_file(vault, project, event.session, event.agent_id, path, symbols):
+                return text
+    return ""
+
+
+def _edited_symbols(event: Event, path: str) -> list[str]:
+    if event.tool != "edit":
+        return []
+    from aios_hooks.recall.precedents.symbols import edited_symbols
+
+    return edited_symbols(path, event.old_text, event.new_text)
 
 
 def reply_with(parts: list[str], event: Event, vault: Vault, project: Project) -> Reply | None:

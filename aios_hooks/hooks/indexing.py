@@ -1,4 +1,4 @@
-"""Having the index brought up to date for the router."""
+"""Having the indexes of notes and of precedents brought up to date, in the background."""
 
 import os
 import time
@@ -6,6 +6,7 @@ import time
 from aios_hooks import machine
 from aios_hooks.hooks.side_step import SideStep
 from aios_hooks.recall.search.index_file import NOTE_AREAS, index_folder
+from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
 _REFRESH_SECONDS = 120
@@ -28,3 +29,11 @@ def keep_index_fresh(vault: Vault, scope: str) -> None:
 
     with SideStep("Starting background work"):
         detach(vault, "refresh-index", scope, seconds=_BUILD_SECONDS)
+
+
+def keep_precedents_fresh(vault: Vault, project: Project) -> None:
+    """Have the project's new turns and commits indexed. The command also deletes an index that is no longer wanted."""
+    from aios_hooks.background.spawn import detach
+
+    with SideStep("Starting background work"):
+        detach(vault, "refresh-precedents", project.checkout, seconds=_BUILD_SECONDS)

@@ -14,6 +14,7 @@ def handle(event: Event, vault: Vault, project: Project) -> Reply | None:
         giving.facts_after_command(event, vault, project, touched),
         giving.facts_at_error(event, vault, project, touched),
         giving.facts_at_paths(event, vault, project, touched),
+        giving.precedent_at_files(event, vault, project, touched),
     ]
     return giving.reply_with(parts, event, vault, project)
 

@@ -28,6 +28,7 @@ def handle(event: Event, vault: Vault, project: Project) -> Reply | None:
     # Our own commands fetch what they need.
     if vault.setting("hooks.prompt", project) and not prompt.startswith("/aios-"):
         parts.append(_routed_memory(event, vault, project, given, notes))
+        parts.append(giving.precedent_at_prompt(event, vault, project))
     return giving.reply_with(parts, event, vault, project)
 
 

@@ -11,7 +11,7 @@ from aios_hooks.capture.transcript import size_of
 from aios_hooks.clients.event import Event, Reply
 from aios_hooks.formats.text import count
 from aios_hooks.hooks import side_step, turns, upkeep
-from aios_hooks.hooks.indexing import keep_index_fresh
+from aios_hooks.hooks.indexing import keep_index_fresh, keep_precedents_fresh
 from aios_hooks.hooks.repo_instructions import loaded_by_client, outdated_warning
 from aios_hooks.hooks.side_step import SideStep
 from aios_hooks.recall.context.start import Context, starting_context
@@ -55,6 +55,7 @@ def _after_context(event: Event, vault: Vault, project: Project, context: Contex
     wrong += context.problems
     if vault.setting("hooks.prompt", project):
         keep_index_fresh(vault, project.scope)  # so that the first prompt finds it ready
+    keep_precedents_fresh(vault, project)
     with SideStep("Starting background work"):
         wrong += upkeep.at_start(event, vault, project)
     return wrong

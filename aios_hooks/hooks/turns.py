@@ -8,6 +8,7 @@ from aios_hooks.capture.trail import Trail
 from aios_hooks.capture.transcript import size_of
 from aios_hooks.clients.event import Event
 from aios_hooks.clients.registry import record_reader
+from aios_hooks.hooks.indexing import keep_precedents_fresh
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
@@ -40,6 +41,8 @@ def capture(event: Event, vault: Vault, project: Project, *, ending: bool = Fals
             wrote = record_turn(vault, project, session, reader, closing=event.closing, git_timeout=1 if ending else 10)
             if ending:
                 session.close()
+            if wrote:
+                keep_precedents_fresh(vault, project)
             return "added a turn to the digest" if wrote else "found nothing new"
     except SessionBusyError:
         return "left the turn for later"

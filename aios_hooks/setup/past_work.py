@@ -1,4 +1,4 @@
-"""Bringing a newly wired repo's past sessions into the vault, so that its memory does not start empty."""
+"""Bringing a newly wired repo's past sessions and precedents in, so that its memory does not start empty."""
 
 import sys
 from functools import partial
@@ -9,11 +9,16 @@ from aios_hooks.clients.registry import adapter
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.text import count
 from aios_hooks.gateway.caller import Caller
+from aios_hooks.hooks.indexing import keep_precedents_fresh
 from aios_hooks.importing.importer import run_import
 from aios_hooks.importing.sessions import Reading, find_sessions, queue_sessions, read_sessions
 from aios_hooks.ingest.automatic import learn
+from aios_hooks.recall.precedents.building import refresh_precedents
+from aios_hooks.repo.git import GitUnavailableError
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
+
+_COMMITS_WORTH_A_WAIT = 5000
 
 
 def bring_in_past_work(vault: Vault, caller: Caller, project: Project) -> list[str]:
@@ -26,6 +31,21 @@ def bring_in_past_work(vault: Vault, caller: Caller, project: Project) -> list[s
         return _import_sessions(vault, caller, project)
     except (AiosError, OSError) as error:
         return [f"Its past sessions were not brought in: {error} Try `aios import sessions`."]
+
+
+def index_precedents(vault: Vault, project: Project) -> list[str]:
+    """Make a wired project's precedents ready for its first session. Returns what to tell the user."""
+    vault = Vault(vault.root)
+    project = vault.project(project.scope, project.name)
+    try:
+        passages, commits = refresh_precedents(vault, project, _COMMITS_WORTH_A_WAIT)
+        keep_precedents_fresh(vault, project)  # for a longer history
+    except (AiosError, OSError, GitUnavailableError) as error:
+        return [f"Its precedents are not ready: {error} Try `aios rebuild`."]
+    if not passages + commits:
+        return []
+    found = f"{count(passages, 'passage')} of conversation, and {count(commits, 'commit')} with a reason"
+    return [f"Found {count(passages + commits, 'precedent')} to quote where they apply: {found}."]
 
 
 def _import_sessions(vault: Vault, caller: Caller, project: Project) -> list[str]:

@@ -36,6 +36,11 @@ class Project:
         """Holds a folder a month, so that the latest digests are found without listing them all."""
         return f"AIOS/Archive/{self.scope}/digests/{self.name}"
 
+    @property
+    def forgotten_precedents(self) -> str:
+        """Lists the id of each precedent that the user has had forgotten."""
+        return f"AIOS/Archive/{self.scope}/forgotten/{self.name}.md"
+
 
 def scope_note(scope: str, name: str) -> str:
     """One of PROFILES or LEARNINGS."""

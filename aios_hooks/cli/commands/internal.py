@@ -20,6 +20,7 @@ def register(app: typer.Typer) -> None:
     app.command("pre-commit", hidden=True)(pre_commit)
     app.command("refresh-index", hidden=True)(refresh_index)
     app.command("refresh-outdated", hidden=True)(refresh_outdated)
+    app.command("refresh-precedents", hidden=True)(refresh_precedents)
     app.command("sync-for-hook", hidden=True)(sync_for_hook)
 
 
@@ -80,6 +81,15 @@ def refresh_outdated(checkout: str) -> None:
     from aios_hooks.drift import refresh
 
     refresh.refresh_outdated(open_vault(), checkout)
+
+
+def refresh_precedents(checkout: str) -> None:
+    from aios_hooks.recall.precedents import building
+    from aios_hooks.vault.project_at import project_at
+
+    vault = open_vault()
+    if project := project_at(vault, checkout):
+        building.refresh_precedents(vault, project)
 
 
 def sync_for_hook(push: bool = False) -> None:

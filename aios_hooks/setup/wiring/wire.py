@@ -18,7 +18,7 @@ from aios_hooks.ingest.queue.seed import seed
 from aios_hooks.repo.checkout import checkout_at
 from aios_hooks.repo.git import git
 from aios_hooks.setup.launcher import install_launcher
-from aios_hooks.setup.past_work import bring_in_past_work
+from aios_hooks.setup.past_work import bring_in_past_work, index_precedents
 from aios_hooks.setup.recipes import install_recipes
 from aios_hooks.setup.wiring.allow_rules import HARMLESS
 from aios_hooks.setup.wiring.check import withheld_consent
@@ -94,6 +94,7 @@ class Wiring:
             notes.append(f"Seeded its note from {count(seeded, 'commit')}.")
         if self._imports:
             notes += bring_in_past_work(vault, caller, self.project)
+        notes += index_precedents(vault, self.project)
         self.cautions = self._allowance() + install_recipes() + update_user_wiring(vault)
         for client in self._named:
             self.cautions += filter(None, [withheld_consent(client, Path(self.repo.checkout))])

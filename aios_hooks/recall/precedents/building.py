@@ -1,0 +1,151 @@
+"""Keeping a project's index of precedents in step with its digests and its checkout's history."""
+
+import fcntl
+import os
+import sqlite3
+from collections import defaultdict
+from functools import cached_property
+
+from aios_hooks import machine
+from aios_hooks.errors import AiosError
+from aios_hooks.formats.digest import Turn, parse_turns
+from aios_hooks.formats.text import one_line
+from aios_hooks.policy.screen import Screen
+from aios_hooks.recall.precedents import commits
+from aios_hooks.recall.precedents.conversations import passages_of
+from aios_hooks.recall.precedents.index import EVERY_TERM, SCHEMA, PrecedentIndex, index_folder, index_path
+from aios_hooks.recall.precedents.store import Store
+from aios_hooks.repo.git import git
+from aios_hooks.vault import digests
+from aios_hooks.vault.cache import file_stamp
+from aios_hooks.vault.layout import Project
+from aios_hooks.vault.vault import Vault
+
+_HEAD = "HEAD"  # the origin under which the stamp of the history is kept
+_SESSIONS_A_COMMIT = 200  # a build that is cut short goes on from its last commit
+_MOST_NAMESAKES = 2  # a name that fits more files, such as index.ts, names none
+
+
+def refresh_precedents(vault: Vault, project: Project, most_commits: int = commits.MOST_COMMITS) -> tuple[int, int]:
+    """Bring the index up to date. Returns how many passages of conversations, and how many commits, it holds.
+
+    If more than `most_commits` are new, they are all left for a later refresh, which nobody waits for.
+    """
+    path = index_path(vault, project)
+    with open(machine.open_state(f"{index_folder(vault, project)}/.lock", os.O_WRONLY), "wb") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not vault.setting("precedents.enabled", project):
+            _discard(vault, project)
+            return 0, 0
+        if not os.path.isfile(path):
+            _discard(vault, project)
+        try:
+            return _update(vault, project, path, most_commits)
+        except sqlite3.DatabaseError:
+            _discard(vault, project)
+            return _update(vault, project, path, most_commits)
+
+
+def _discard(vault: Vault, project: Project) -> None:
+    folder = index_folder(vault, project)
+    for name in machine.names_in(folder):
+        machine.remove(f"{folder}/{name}")
+
+
+def _update(vault: Vault, project: Project, path: str, most_commits: int) -> tuple[int, int]:
+    os.close(machine.open_state(path, os.O_WRONLY))  # so that only its owner can read it
+    database = sqlite3.connect(path, timeout=30)
+    try:
+        database.executescript(f"PRAGMA secure_delete = ON; PRAGMA cache_spill = OFF; BEGIN; {SCHEMA} COMMIT;")
+        store = Store(database)
+        screen = Screen(vault, project.scope)
+        if vault.setting("digest.excerpts", project):
+            _update_conversations(store, vault, project, screen)
+        if project.checkout and os.path.exists(f"{project.checkout}/.git"):
+            _update_commits(store, project.checkout, screen, most_commits)
+        return PrecedentIndex(database).spread([]).get(EVERY_TERM, (0, 0))
+    finally:
+        database.close()
+
+
+def _update_conversations(store: Store, vault: Vault, project: Project, screen: Screen) -> None:
+    sessions = defaultdict(list)
+    # The queue is listed first, so that a digest which an ingest moves meanwhile is not missed in both places.
+    for path in digests.queued(vault, project) + digests.archived(vault, project):
+        sessions[digests.session_name(path)].append(path)
+    known = store.stamps()
+    for session in known.keys() - sessions.keys() - {_HEAD}:
+        store.remove(session)
+    stamps = {name: repr([file_stamp(vault.path(path)) for path in paths]) for name, paths in sessions.items()}
+    changed = sorted(name for name, stamp in stamps.items() if stamp != known.get(name))
+    files = _RepoFiles(project.checkout)
+    for done, session in enumerate(changed, 1):
+        store.remove(session)
+        for passage in passages_of(session, _turns_of(vault, project, sessions[session]), files.named):
+            # A digest may have been edited by hand, or written before a wall went up.
+            passage.lines = [(speaker, one_line(screen.mask(text))) for speaker, text in passage.lines]
+            store.add(passage)
+        store.set_stamp(session, stamps[session])
+        if done % _SESSIONS_A_COMMIT == 0:
+            store.commit()
+    store.commit()
+
+
+def _turns_of(vault: Vault, project: Project, paths: list[str]) -> list[Turn]:
+    turns: dict[str, Turn] = {}
+    for path in dict.fromkeys([digests.archive_path(project, paths[0]), *paths]):
+        try:
+            text = vault.read(path) if vault.is_direct(path) else ""
+        except AiosError:
+            continue  # a session's start tells of a digest that cannot be read
+        turns.update((turn.id, turn) for turn in parse_turns(text))
+    return sorted(turns.values(), key=lambda turn: turn.time)
+
+
+def _update_commits(store: Store, checkout: str, screen: Screen, most_commits: int) -> None:
+    head = commits.head_of(checkout)
+    if not head or head == store.stamps().get(_HEAD):
+        return
+    wanted = commits.latest_hashes(checkout)
+    known = store.commit_hashes()
+    new = [sha for sha in wanted if sha not in known]
+    if len(new) > most_commits:
+        return
+    for rewritten in known.difference(wanted):
+        store.remove(rewritten)
+    for batch in commits.read_commits(checkout, new, screen):
+        for precedent in batch:
+            store.add(precedent)
+        store.commit()
+    store.set_stamp(_HEAD, head)
+    store.commit()
+
+
+class _RepoFiles:
+    """The files of a checkout, by the names that people call them in conversation."""
+
+    def __init__(self, checkout: str) -> None:
+        self._checkout = checkout
+
+    def named(self, names: set[str]) -> list[str]:
+        """The files that these paths or ends of paths, in lower case, stand for."""
+        found = []
+        for name in sorted(names):
+            namesakes = self._by_last_part.get(name.rpartition("/")[2], [])
+            fitting = [path for path in namesakes if _one_ends_the_other(f"/{path.lower()}", f"/{name}")]
+            if len(fitting) <= _MOST_NAMESAKES:
+                found += fitting
+        return list(dict.fromkeys(found))
+
+    @cached_property
+    def _by_last_part(self) -> dict[str, list[str]]:
+        listing = git(self._checkout, "ls-files", "-z", timeout=60) if self._checkout else ""
+        by_last_part = defaultdict(list)
+        for path in filter(str.isprintable, (listing or "").split("\0")):
+            by_last_part[path.rpartition("/")[2].lower()].append(path)
+        return by_last_part
+
+
+def _one_ends_the_other(path: str, name: str) -> bool:
+    """A name is the end of a path, as `retry.py` is, or is an absolute path that ends in it."""
+    return path.endswith(name) or (name.endswith(path) and path.count("/") > 1)

@@ -1,0 +1,116 @@
+"""How strongly the work at hand calls for each precedent.
+
+A score adds up three kinds of evidence: words shared with the prompt, a tie to the file at hand, and the name of the
+symbol being edited. Each counts for more the fewer precedents it fits.
+"""
+
+from math import sqrt
+
+from aios_hooks.recall.precedents.index import PrecedentIndex
+from aios_hooks.recall.precedents.precedent import COMMIT, CONVERSATION, Precedent
+
+STRONG, WEAK = 1.0, 0.85  # the least scores for a passage, and for a pointer to one
+
+_ROWS_A_TERM = 60
+_CANDIDATES = 12
+_ROWS_A_FILE = 12
+_TYPICAL_TERMS = 100
+_SATURATION, _LENGTH_SHARE = 0.9, 0.5  # BM25's k1 and b
+# Every prompt is counted as if it had this many more keywords, so that a word or two alone never call for much.
+_ASSUMED_KEYWORDS = 5
+_CHANGED_EVIDENCE, _NAMED_EVIDENCE = 0.9, 0.5
+_SYMBOL_EVIDENCE = 1.1
+_FOCUSED_FILES = 3
+_KEYWORD_WEIGHT, _SEVERAL = 0.4, 4
+_NEARLY_AS_GOOD = 0.85
+
+Scored = list[tuple[float, Precedent]]
+
+
+def nearest_rows(index: PrecedentIndex, weights: dict[str, float], number: int) -> list[int]:
+    """The precedents that hold the most of these terms: a rough choice, for `word_evidence` to better."""
+    rough: dict[int, float] = {}
+    for term, weight in weights.items():
+        for kind in (CONVERSATION, COMMIT):
+            for row in index.rows_holding(term, kind, _ROWS_A_TERM):
+                rough[row] = rough.get(row, 0) + weight * weight
+    return sorted(rough, key=rough.__getitem__, reverse=True)[:number]
+
+
+def word_evidence(precedent: Precedent, weights: dict[str, float]) -> float:
+    length = precedent.terms.count("  ") + 1
+    damping = _SATURATION * (1 - _LENGTH_SHARE + _LENGTH_SHARE * length / _TYPICAL_TERMS)
+    shared = 0.0
+    for term, weight in weights.items():
+        times = precedent.count(term)
+        shared += weight * weight * times * (_SATURATION + 1) / (times + damping)
+    asked = sqrt(sum(weight * weight for weight in weights.values()) + _ASSUMED_KEYWORDS)
+    return shared / asked * (1 + _breadth(precedent, weights)) / 2
+
+
+def by_words(index: PrecedentIndex, weights: dict[str, float]) -> Scored:
+    """The precedents nearest to some terms, best first."""
+    nearest = index.at(nearest_rows(index, weights, _CANDIDATES))
+    scored = _best_first([(word_evidence(each, weights), each) for each in nearest])
+    if not scored:
+        return []
+    (score, best), *others = scored
+    return [(score + _lead(score, best, others, weights), best), *others]
+
+
+def called_for(scored: Scored) -> Scored:
+    """Those that are worth an agent's attention: the best, if it is good enough, and any that are nearly as good."""
+    return [(score, each) for score, each in scored if score >= max(WEAK, _NEARLY_AS_GOOD * scored[0][0])]
+
+
+def at_code(
+    index: PrecedentIndex, weights: dict[str, float], rows: list[int], path: str, symbol_terms: list[str]
+) -> Scored:
+    """The precedents that bear on a file or its symbols, for a task with these terms and these nearest rows."""
+    tied = index.reasons_tied_to(path, _ROWS_A_FILE)
+    naming = {term: _rows_naming(index, term) for term in symbol_terms}
+    candidates = {*rows, *tied, *(row for found in naming.values() for row in found[:_ROWS_A_FILE])}
+    scored = []
+    for precedent in index.at(candidates):
+        by_file = _file_evidence(precedent, path, len(tied))
+        by_symbol = max((_symbol_evidence(precedent, term, len(found)) for term, found in naming.items()), default=0)
+        if by_file or by_symbol:
+            scored.append((word_evidence(precedent, weights) + by_file + by_symbol, precedent))
+    return _best_first(scored)
+
+
+def _lead(score: float, best: Precedent, others: Scored, weights: dict[str, float]) -> float:
+    """A bug report shares few words with the decision behind it. But that decision shares far more than any other.
+
+    The runner-up may be its amendment, so the lead is taken over the third.
+    """
+    third = others[1][0] if len(others) > 1 else 0
+    return (score - third) * _breadth(best, weights)
+
+
+def _breadth(precedent: Precedent, weights: dict[str, float]) -> float:
+    """From 0 for a match on one keyword, which may be chance, to 1 for a match on several."""
+    keywords = sum(bool(precedent.count(term)) for term, weight in weights.items() if weight >= _KEYWORD_WEIGHT)
+    return min(1, max(0, keywords - 1) / (_SEVERAL - 1))
+
+
+def _rows_naming(index: PrecedentIndex, term: str) -> list[int]:
+    return [row for kind in (CONVERSATION, COMMIT) for row in index.rows_holding(term, kind, _ROWS_A_TERM)]
+
+
+def _file_evidence(precedent: Precedent, path: str, rivals: int) -> float:
+    if path not in precedent.files:
+        return 0
+    focus = min(1, _FOCUSED_FILES / len(precedent.files))
+    evidence = _CHANGED_EVIDENCE if path in precedent.changed else _NAMED_EVIDENCE
+    return evidence * focus / sqrt(max(rivals, 1))
+
+
+def _symbol_evidence(precedent: Precedent, term: str, rivals: int) -> float:
+    if not precedent.count(term):
+        return 0
+    return _SYMBOL_EVIDENCE / sqrt(max(rivals, 1))
+
+
+def _best_first(scored: Scored) -> Scored:
+    return sorted(scored, key=lambda pair: (pair[0], pair[1].time), reverse=True)

@@ -1,0 +1,41 @@
+"""Which precedents may be quoted: none that was forgotten, or that repeats a fact which was retired."""
+
+from aios_hooks.errors import AiosError
+from aios_hooks.formats.fact import parse_fact
+from aios_hooks.recall.precedents.precedent import AGENT, SUBJECT, Precedent
+from aios_hooks.vault.fact_texts import lines_with, read_fact_notes
+from aios_hooks.vault.layout import Project
+from aios_hooks.vault.vault import Vault
+from aios_hooks.words.retired import RetiredFacts, latest_retired_facts
+
+
+class Vetting:
+    def __init__(self, vault: Vault, project: Project) -> None:
+        self._retired = latest_retired_facts(vault, project)
+        try:
+            self._forgotten: str | None = vault.read(project.forgotten_precedents)
+        except AiosError:
+            self._forgotten = None  # any might be
+
+    def is_forgotten(self, precedent: Precedent) -> bool:
+        return self._forgotten is None or precedent.id in self._forgotten
+
+    def allows(self, precedent: Precedent) -> bool:
+        if self.is_forgotten(precedent):
+            return False
+        return not any(self._retired.found_in(text, record=True) for _, text in precedent.lines)
+
+
+def facts_held(vault: Vault, project: Project, given: set[str]) -> RetiredFacts:
+    """The facts that an agent has been given, in the matcher that finds a fact's words in a text."""
+    lines = [line for text in read_fact_notes(vault, project).values() for line in lines_with(text, " ^")]
+    held = [line for line in lines if line.rpartition(" ^")[2].strip() in given]
+    return RetiredFacts([parse_fact(line.lstrip("-*+ \t"), "fact", "") for line in held], [])
+
+
+def without_facts(precedent: Precedent, facts: RetiredFacts) -> list[tuple[str, str]]:
+    """The precedent's lines that repeat none of these facts. There are none if that leaves no word of its author's."""
+    lines = [(speaker, text) for speaker, text in precedent.lines if not facts.found_in(text, record=True)]
+    if len(lines) < len(precedent.lines) and all(speaker in (AGENT, SUBJECT) for speaker, _ in lines):
+        return []
+    return lines
