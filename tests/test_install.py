@@ -15,7 +15,7 @@ from filelock import FileLock
 
 from aios_hooks.formats.hashing import short_hash
 from tests.harness import unavailable
-from tests.scratch import ROOT, Home
+from tests.scratch import ROOT, Home, wait_for
 
 MATRIX = [path for path in os.environ.get("AIOS_TEST_PYTHONS", "").split(os.pathsep) if path]
 PYTHONS = MATRIX or [sys.executable]
@@ -217,3 +217,19 @@ def test_an_old_python_finds_a_newer_one_or_says_how_to_get_it(tmp_path, old):
     (tools / "python3").symlink_to(sys.executable)
     # Only a new enough Python gets as far as looking for git.
     assert "AIOS needs git" in machine.installer(python=old, env={"PATH": str(tools)}, code=1).stderr
+
+
+@pytest.mark.skipif(not MATRIX, reason="for other Pythons, which AIOS_TEST_PYTHONS names")
+@pytest.mark.parametrize("python", PYTHONS)
+def test_the_loop_runs_with_no_command(tmp_path, wheelhouse, python):
+    """With background work on, which is where builds of Python differ."""
+    machine = Machine(tmp_path, python, wheelhouse(python))
+    home, repo = machine.home, machine.repo
+    machine.install("install.py")
+    del home.env["AIOS_BACKGROUND"]
+    session = repo.session()
+    session.turn("Remember that staging resets every night.")
+    session.end()
+    wait_for(lambda: "taging resets every night" in repo.note.read_text())
+    assert "taging resets every night" in repo.session().context
+    assert "All is well" in home.run("aios", "doctor").stdout

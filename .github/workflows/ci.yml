@@ -27,3 +27,14 @@ jobs:
       - name: Allow the namespaces in which the real clients run offline
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
+
+  # The real clients' tests need Linux's namespaces, and are skipped here.
+  macos:
+    runs-on: macos-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - run: tests/run
