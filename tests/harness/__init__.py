@@ -11,7 +11,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-CLIENTS = ("claude", "codex", "gemini")
+CLIENTS = ("claude", "codex", "gemini", "copilot", "opencode")
 SYSTEM_PATH = os.pathsep.join([os.defpath, "/usr/sbin", "/sbin"])
 UNSHARE = ["unshare", "-n"] if os.geteuid() == 0 else ["unshare", "-rn"]
 

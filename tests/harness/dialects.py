@@ -10,6 +10,8 @@ def for_path(path):
         return _anthropic
     if path == "/v1/responses":
         return _openai
+    if path == "/v1/chat/completions":
+        return _chat
     if path.endswith(":streamGenerateContent"):
         return _google
     return None
@@ -76,6 +78,21 @@ def _openai_call(call):
     if isinstance(call["input"], str):
         return {"type": "custom_tool_call", "input": call["input"], **named}
     return {"type": "function_call", "arguments": json.dumps(call["input"]), **named}
+
+
+def _chat(turn, body):
+    message = {"role": "assistant", "content": turn.get("text", "")}
+    for index, call in enumerate(turn.get("tools", [])):
+        function = {"name": call["name"], "arguments": json.dumps(call["input"])}
+        made = {"index": index, "id": _new_id("call"), "type": "function", "function": function}
+        message.setdefault("tool_calls", []).append(made)
+    usage = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110, **turn.get("usage", {})}
+    answer = {"id": _new_id("chat"), "created": 0, "model": body["model"], "usage": usage}
+    choice = {"index": 0, "finish_reason": "tool_calls" if turn.get("tools") else "stop"}
+    if not body.get("stream"):
+        return {**answer, "object": "chat.completion", "choices": [{**choice, "message": message}]}
+    chunk = {**answer, "object": "chat.completion.chunk", "choices": [{**choice, "delta": message}]}
+    return f"data: {json.dumps(chunk)}\n\ndata: [DONE]\n\n"
 
 
 def _google(turn, _body):
