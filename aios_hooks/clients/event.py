@@ -27,10 +27,13 @@ class Event:
     old_text = ""  # what an edit takes away
     output = ""  # all that a finished shell command printed
     error = ""
+    failed_unnoticed = False  # the client has called the hook for a success, and will not call the one for a failure
     seconds = 0.0  # how long the call took, where the client says
     started_in = ""  # the session's folder, where a client lets one call run in another
     parts: "tuple[Event, ...]" = ()  # the steps of a call that does several things, each to be judged by itself
     unwired = False  # the repo is not wired to this client, whatever it is to others
+    from_stranger = False  # a client that we do not know has run Claude Code's entry
+    is_repeat = False  # another entry has just been sent the same payload
 
     def __init__(self, payload: "dict[str, Any]") -> None:
         self.payload = payload

@@ -22,6 +22,8 @@ class Traits(Protocol):
     # By our name for a hook, which stands in users' repos and so never changes: its event, matcher and timeout.
     HOOKS: dict[str, tuple[str, str, int]]
     CONTEXT_BEFORE_TOOL: bool  # whether the context in a pre-tool reply reaches the model
+    # If it runs Claude Code's entries too: the keys in its payloads, or the variables of its hooks, that give it away.
+    GUEST_MARKS: tuple[str, ...]
 
     SHELL_VARIABLES: tuple[str, ...]  # set for the commands that its model runs, and never in a person's shell
     HOME_VARIABLES: tuple[str, ...]  # they move its own folder
@@ -66,8 +68,10 @@ class Wiring(Protocol):
     """`wiring.py`: what `aios wire` writes for the client, and what would keep the client from acting on it."""
 
     ALLOWS_COMMENTS: bool  # in its settings files
+    BLANK_SETTINGS: str  # what a new settings file holds before the entries go in
     POINTERS: tuple[str, ...]  # private instruction files, one of which names the vault
     TAKES_COMMANDS: bool  # whether it reads our slash commands and subagents as they are; otherwise it gets skills
+    CAVEAT: str  # told to whoever first writes entries that may be committed
 
     def entry_command(self, hook: str) -> str:
         """The shell line that calls a hook: the same on every machine, and silent on one without AIOS."""

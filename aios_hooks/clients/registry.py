@@ -16,6 +16,7 @@ CLIENTS = (
     "claude",
     "codex",
     "gemini",
+    "copilot",
 )
 # It is wired when no client is named, its entries name no client, and the vault's own recipes are written for it.
 DEFAULT_CLIENT = CLIENTS[0]

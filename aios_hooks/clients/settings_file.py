@@ -23,6 +23,12 @@ class Entry(NamedTuple):
         return str(self.place[1])
 
     @property
+    def hook(self) -> dict[str, Any]:
+        """The object that holds the command."""
+        hook: dict[str, Any] = self.item["hooks"][self.place[4]] if len(self.place) > 3 else self.item
+        return hook
+
+    @property
     def is_ours(self) -> bool:
         return self.command.startswith(_ENTRY_STARTS)
 

@@ -6,6 +6,11 @@ from typing import Any
 
 from aios_hooks import machine
 
+# Copilot CLI runs this on Windows in place of the command, which PowerShell cannot parse. It denies every tool call
+# for which a hook fails, and it runs Claude Code's entries too.
+IDLE_ON_WINDOWS = {"powershell": "exit 0"}
+FAILS_ON_WINDOWS = "These entries fail in PowerShell. If a teammate works on Windows, wire with --local instead."
+
 
 def entry_command(hook: str, client: str) -> str:
     """It holds no variable, since a client may paste in the value, unquoted, before the shell reads the line."""
@@ -34,6 +39,12 @@ def shared_skills_folder() -> Path:
 
 def no_fault(folder: Path) -> str:
     return ""
+
+
+def fault_if_uncommitted(worktree: Path, settings: str, title: str) -> str:
+    if (worktree / settings).exists():
+        return ""
+    return f"{title} runs no hooks here until {settings} is committed on this branch."
 
 
 def no_memory_files(checkout: str) -> list[Path]:

@@ -17,7 +17,9 @@ def last_runs_folder(vault: Vault, project: Project) -> str:
 
 def account(hook: str, event: Event, vault: Vault, project: Project, reply: Reply | None) -> None:
     did = reply.did if reply else ""
-    if reply and reply.context:
+    if event.from_stranger:
+        did = "was called by an unknown client, which is not served"
+    elif reply and reply.context:
         from aios_hooks.capture.session import session_key
         from aios_hooks.capture.trail import Trail
 

@@ -102,7 +102,7 @@ def reply_with(parts: list[str], event: Event, vault: Vault, project: Project) -
 
 
 def _hears_before_tool(event: Event) -> bool:
-    return adapter(event.client).CONTEXT_BEFORE_TOOL
+    return adapter(event.client).CONTEXT_BEFORE_TOOL and not event.from_stranger
 
 
 def _arrivals(event: Event, vault: Vault, project: Project) -> "Arrivals":

@@ -9,6 +9,7 @@ import os
 import sys
 
 from aios_hooks.background import ENGINE_VARIABLE
+from aios_hooks.clients.claude.dialect import is_foreign
 from aios_hooks.clients.event import Event, Reply
 from aios_hooks.clients.registry import CLIENTS, DEFAULT_CLIENT, adapter, dialect
 from aios_hooks.errors import AiosError
@@ -16,8 +17,9 @@ from aios_hooks.formats import fastjson
 from aios_hooks.hooks import sandboxed
 from aios_hooks.hooks.account import account
 from aios_hooks.hooks.side_step import SideStep
+from aios_hooks.vault.layout import Project
 from aios_hooks.vault.project_at import project_at
-from aios_hooks.vault.vault import chosen_root, find_vault, open_vault
+from aios_hooks.vault.vault import Vault, chosen_root, find_vault, open_vault
 
 MAX_PAYLOAD_BYTES = 32 << 20
 # A second entry for one hook, for a client in which a change to the first would void its approval.
@@ -30,24 +32,41 @@ def main() -> None:
     try:
         # A name that is not known comes from a teammate's newer AIOS.
         if client in CLIENTS and hook in adapter(client).HOOKS and not os.environ.get(ENGINE_VARIABLE):
-            try:
-                reply = _run(_SAME_HOOK.get(hook, hook), client)
-            except Exception as error:
-                from aios_hooks.hooks.failure import after_failure
-
-                reply = after_failure(hook, error)
-            if reply:
-                sys.stdout.write(dialect(client).render(hook, reply))
-                sys.stdout.flush()
+            sys.stdout.write(_answer(hook, client))
+            sys.stdout.flush()
     finally:
         os._exit(0)  # also skips the interpreter's clean-up, which the agent would wait for
 
 
-def _run(hook: str, client: str) -> Reply | None:
-    data = sys.stdin.buffer.read(MAX_PAYLOAD_BYTES + 1)
-    event = _event(client, data)
-    if event and event.unwired:
-        return None
+def _answer(hook: str, client: str) -> str:
+    """What to print, in the dialect of the client that is really calling."""
+    try:
+        data = sys.stdin.buffer.read(MAX_PAYLOAD_BYTES + 1)
+        event = _event(client, data)
+        client = event.client if event else client
+        if event and (event.unwired or hook not in adapter(client).HOOKS):
+            return ""
+        name = _hook_for(hook, event)
+        if event and adapter(client).GUEST_MARKS:
+            from aios_hooks.hooks.guests import answer_once
+
+            reply = answer_once(name, event, lambda: _run(name, event, data))
+        else:
+            reply = _run(name, event, data)
+    except Exception as error:
+        from aios_hooks.hooks.failure import after_failure
+
+        reply = after_failure(hook, error)
+    return dialect(client).render(hook, reply) if reply else ""
+
+
+def _hook_for(entry: str, event: Event | None) -> str:
+    if entry == "post-tool" and event and event.failed_unnoticed:
+        return "tool-failed"
+    return _SAME_HOOK.get(entry, entry)
+
+
+def _run(hook: str, event: Event | None, data: bytes) -> Reply | None:
     vault = find_vault()
     if not vault.exists():
         if chosen_root():
@@ -73,13 +92,21 @@ def _run(hook: str, client: str) -> Reply | None:
         return None
     if not event:
         raise AiosError(f"The {hook} hook did nothing: its input was not a JSON object.")
-    name = f"aios_hooks.hooks.{hook.replace('-', '_')}"
-    __import__(name)
-    outcomes = sandboxed.collect(hook, event, vault, project)
-    reply = sandboxed.with_outcomes(sys.modules[name].handle(event, vault, project), outcomes)
+    reply = _handle(hook, event, vault, project)
     with SideStep("Keeping the account of hooks"):
         account(hook, event, vault, project, reply)
     return reply
+
+
+def _handle(hook: str, event: Event, vault: Vault, project: Project) -> Reply | None:
+    if event.from_stranger:
+        from aios_hooks.hooks.guests import answer_stranger
+
+        return answer_stranger(hook, vault, project)
+    name = f"aios_hooks.hooks.{hook.replace('-', '_')}"
+    __import__(name)
+    outcomes = sandboxed.collect(hook, event, vault, project)
+    return sandboxed.with_outcomes(sys.modules[name].handle(event, vault, project), outcomes)
 
 
 def _event(client: str, data: bytes) -> Event | None:
@@ -89,6 +116,12 @@ def _event(client: str, data: bytes) -> Event | None:
         return None
     if not isinstance(payload, dict):
         return None
-    event = dialect(client).parse(payload)
-    event.client, event.cwd = client, event.cwd or os.getcwd()
+    sender = client
+    if client == DEFAULT_CLIENT and is_foreign(payload):
+        from aios_hooks.hooks.guests import guest_that_sent
+
+        sender = guest_that_sent(payload)
+    event = dialect(sender or client).parse(payload)
+    event.client, event.from_stranger = sender or client, not sender
+    event.cwd = event.cwd or os.getcwd()
     return event

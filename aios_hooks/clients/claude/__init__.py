@@ -24,6 +24,7 @@ HOOKS = {
     "session-end": ("SessionEnd", "", 5),
 }
 CONTEXT_BEFORE_TOOL = True
+GUEST_MARKS = ()
 
 SHELL_VARIABLES = ("CLAUDECODE",)
 HOME_VARIABLES = ("CLAUDE_CONFIG_DIR",)

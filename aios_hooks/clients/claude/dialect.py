@@ -15,6 +15,15 @@ _TOOLS = {
     "Bash": "shell", "Monitor": "shell", "PowerShell": "powershell", "Write": "write", "Edit": "edit",
     "MultiEdit": "edit", "NotebookEdit": "edit", "Read": "read", "Grep": "search",
 }  # fmt: skip
+_FOREIGN_KEYS = frozenset(("timestamp", "sessionId", "conversation_id", "hookEventName", "toolName"))
+
+
+def is_foreign(payload: "dict[str, Any]") -> bool:
+    """Whether another client has sent this to Claude Code's entry. One client may run in another's shell."""
+    session = text_at(payload, "session_id")
+    if session and session == os.environ.get("CLAUDE_CODE_SESSION_ID"):
+        return False
+    return not _FOREIGN_KEYS.isdisjoint(payload) or text_at(payload, "hook_event_name")[:1].islower()
 
 
 def parse(payload: "dict[str, Any]") -> Event:

@@ -10,8 +10,10 @@ from aios_hooks.clients.settings_file import load_settings, read_text
 from aios_hooks.errors import AiosError
 
 ALLOWS_COMMENTS = False
+BLANK_SETTINGS = "{}\n"
 POINTERS = ("CLAUDE.local.md", ".claude/rules/aios.local.md")
 TAKES_COMMANDS = True
+CAVEAT = ""
 
 user_root = usual.no_user_root
 worktree_fault = usual.no_fault
@@ -23,7 +25,7 @@ def entry_command(hook: str) -> str:
 
 def entry(hook: str) -> dict[str, Any]:
     _, matcher, timeout = HOOKS[hook]
-    return usual.grouped_entry(entry_command(hook), matcher, timeout)
+    return usual.grouped_entry(entry_command(hook), matcher, timeout, **usual.IDLE_ON_WINDOWS)
 
 
 def choose_pointer(root: Path, is_tracked: Callable[[str], bool]) -> str:

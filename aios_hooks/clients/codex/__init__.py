@@ -23,6 +23,7 @@ HOOKS = {
     "session-end": ("SessionEnd", "", 3),  # the most that it allows
 }
 CONTEXT_BEFORE_TOOL = False
+GUEST_MARKS = ()
 
 SHELL_VARIABLES = ("CODEX_THREAD_ID", "CODEX_SANDBOX")
 HOME_VARIABLES = ("CODEX_HOME",)

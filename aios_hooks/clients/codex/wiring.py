@@ -13,8 +13,10 @@ from aios_hooks.clients.settings_file import entries, read_text, value_at
 from aios_hooks.formats.text import BOM
 
 ALLOWS_COMMENTS = False
+BLANK_SETTINGS = "{}\n"
 POINTERS = ()
 TAKES_COMMANDS = False
+CAVEAT = usual.FAILS_ON_WINDOWS
 
 # In tokens. By default it cuts the middle out of a context past 10 KB, which 9,000 characters of CJK text exceed.
 _OPTIONS = {"session-start": {"additionalContextLimit": 8000}}

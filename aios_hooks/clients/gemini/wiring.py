@@ -9,8 +9,10 @@ from aios_hooks.clients.gemini import HOOKS, SETTINGS, config_dir, user_home
 from aios_hooks.clients.settings_file import load_settings, read_text, value_at
 
 ALLOWS_COMMENTS = True
+BLANK_SETTINGS = "{}\n"
 POINTERS = ()
 TAKES_COMMANDS = False
+CAVEAT = usual.FAILS_ON_WINDOWS
 
 choose_pointer = usual.no_pointer
 skills_folder = usual.shared_skills_folder

@@ -11,15 +11,15 @@ from aios_hooks.formats import json_splice
 def with_entries(text: str, name: str, client: str, only: tuple[str, ...] = ()) -> str:
     """The settings with an entry for each of the client's hooks, or for `only` those."""
     if not text.strip("\ufeff \r\n\t"):
-        text = "{}\n"
-    for hook, (event, matcher, _) in adapter(client).HOOKS.items():
+        text = wiring(client).BLANK_SETTINGS
+    for hook, (event, _, _) in adapter(client).HOOKS.items():
         if only and hook not in only:
             continue
         command = wiring(client).entry_command(hook)
         present = [entry for entry in entries(text, name) if entry.command == command]
-        if [(entry.event, entry.item.get("matcher", "")) for entry in present] == [(event, matcher)]:
-            continue
-        text = _add(_remove(text, name, present), name, event, wiring(client).entry(hook))
+        wanted = wiring(client).entry(hook)
+        if len(present) != 1 or not _is_current(present[0], event, wanted):
+            text = _add(_remove(text, name, present), name, event, wanted)
     return text
 
 
@@ -41,6 +41,13 @@ def missing_events(text: str, name: str, client: str) -> list[str]:
     found = registered(text, name)
     wanted = [(event, wiring(client).entry_command(hook)) for hook, (event, _, _) in adapter(client).HOOKS.items()]
     return list(dict.fromkeys(event for event, command in wanted if (event, command) not in found))
+
+
+def _is_current(entry: Entry, event: str, wanted: dict[str, Any]) -> bool:
+    """An entry is left as the user has tuned it, unless it fires for other calls or would fail on Windows."""
+    if (entry.event, entry.item.get("matcher", "")) != (event, wanted.get("matcher", "")):
+        return False
+    return "powershell" in entry.hook or "powershell" not in wanted.get("hooks", [wanted])[0]
 
 
 def _add(text: str, name: str, event: str, item: dict[str, Any]) -> str:
