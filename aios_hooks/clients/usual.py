@@ -9,7 +9,7 @@ from aios_hooks import machine
 # Copilot CLI runs this on Windows in place of the command, which PowerShell cannot parse. It denies every tool call
 # for which a hook fails, and it runs Claude Code's entries too.
 IDLE_ON_WINDOWS = {"powershell": "exit 0"}
-FAILS_ON_WINDOWS = "These entries fail in PowerShell. If a teammate works on Windows, wire with --local instead."
+FAILS_ON_WINDOWS = "Its entries fail in PowerShell. If a teammate works on Windows, wire with --local instead."
 
 
 def entry_command(hook: str, client: str) -> str:

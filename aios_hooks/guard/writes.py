@@ -3,17 +3,11 @@
 import os
 
 from aios_hooks import machine
+from aios_hooks.clients.registry import adapters
 from aios_hooks.guard.changes import CREATE, DELETE, MOVE, Change
 from aios_hooks.guard.scene import is_within
 from aios_hooks.guard.verdict import ASK, DENY, Verdict
 from aios_hooks.vault.vault import Vault
-
-_CLIENT_FILES = {
-    ".claude": ("settings.json", "settings.local.json"),
-    ".codex": ("hooks.json", "config.toml"),
-    ".gemini": ("settings.json",),
-}
-_SWITCHES = ("disableAllHooks", "AIOS_", "hooksConfig")
 
 
 def check_write(change: Change, vault: Vault) -> Verdict | None:
@@ -43,12 +37,15 @@ def check_write(change: Change, vault: Vault) -> Verdict | None:
 
 
 def _changes_hooks(change: Change) -> bool:
-    folder, name = os.path.split(change.path)
-    if name in _CLIENT_FILES and change.tree:
-        return any(_holds_entries(f"{change.path}/{file}") for file in _CLIENT_FILES[name])
-    if name not in _CLIENT_FILES.get(os.path.basename(folder), ()):
+    if "/." not in change.path:  # every client keeps its settings in a hidden folder
         return False
-    return any(switch in change.text for switch in _SWITCHES) or _holds_entries(change.path)
+    files = [f"/{name}" for client in adapters() for name in client.CONTROL_FILES]
+    if change.path.endswith(tuple(files)):
+        switches = ["AIOS_", *(key for client in adapters() for key in client.HOOK_SWITCHES)]
+        return any(switch in change.text for switch in switches) or _holds_entries(change.path)
+    folder = f"/{os.path.basename(change.path)}/"
+    inside = [name.partition(folder)[2] for name in files if folder in name]
+    return change.tree and any(_holds_entries(f"{change.path}/{name}") for name in inside)
 
 
 def _holds_entries(path: str) -> bool:

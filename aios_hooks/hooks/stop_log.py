@@ -18,6 +18,8 @@ def log_path() -> str:
 def log_stop(verdict: Verdict, event: Event | None, cwd: str) -> None:
     """Also redacts the verdict's reason, which may quote a commit subject that the model has not seen."""
     verdict.reason = redact(verdict.reason)
+    if event and event.is_repeat:
+        return
     call = (event.command or " ".join(event.paths) or event.tool_name) if event else ""
     line = {
         "time": instant(),

@@ -25,7 +25,7 @@ _AREAS = {
 # .env also says where each key may be sent.
 _TOP = (
     "agents.md", "claude.md", "gemini.md", ".git", ".gitattributes", ".gitignore", ".claude", ".codex", ".gemini",
-    ".env",
+    ".opencode", ".cursor", ".env",
 )  # fmt: skip
 
 

@@ -9,7 +9,7 @@ _MADE_HERE = ("commit:", "commit (initial)", "commit (amend)", "commit (cherry-p
 _REFLOG = ("log", "--walk-reflogs", "-z", "--date=unix", "--format=%gd %H%x1f%gs%x1f%h%x1f%s%x1f%b")
 _STATUS = ("status", "--porcelain=v2", "--branch", "--no-ahead-behind", "--no-renames", "-z")
 _NUMSTAT = ("--literal-pathspecs", "diff-index", "--numstat", "-z", "--no-ext-diff", "--no-textconv", "HEAD", "--")
-_WIRING = (".claude/", ".codex/", ".gemini/")
+_WIRING = (".claude/", ".codex/", ".gemini/", ".github/hooks/aios.json", ".opencode/", ".cursor/hooks.json")
 
 
 class Commit:

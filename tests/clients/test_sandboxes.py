@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.clients.test_three_clients import QUIET, connect
 from tests.harness import SYSTEM_PATH, claude, codex, unavailable
+from tests.harness.any_client import QUIET, connect
 from tests.harness.model import text, tool
 from tests.scratch import wait_for
 

@@ -17,10 +17,12 @@ def read_record(record: "dict[str, Any]") -> "list[Item]":
         return _words("user", data["content"]) if is_typed else []
     if kind == "assistant.message":
         return _words("assistant", data["content"])
-    if kind == "tool.execution_start" and data["toolName"] == "bash":
-        return [("call", data["toolCallId"], data["arguments"]["command"])]
-    if kind == "tool.execution_complete" and "shellExecution" in data:
-        return [_outcome(data)]
+    if kind == "tool.execution_start":
+        return _call(data["toolCallId"], data["toolName"], data["arguments"])
+    if kind == "tool.execution_complete":
+        return [_outcome(data["toolCallId"], data)]
+    if kind == "session.start":
+        return [("branch", "", data["context"]["branch"])]
     return []
 
 
@@ -37,8 +39,24 @@ def _words(speaker: str, text: str) -> "list[Item]":
     return [(speaker, "", text.strip())] if text.strip() else []
 
 
-def _outcome(data: "dict[str, Any]") -> "Item":
-    code = data["shellExecution"]["exitCode"]
-    if code == 0:
-        return ("succeeded", data["toolCallId"], "")
-    return ("failed", data["toolCallId"], failure_in(data["result"]["content"]) or f"Exit code {code}")
+def _call(call_id: str, tool: str, given: "Any") -> "list[Item]":
+    if tool == "bash":
+        return [("call", call_id, given["command"])]
+    if tool in ("create", "edit"):
+        return [("edit", call_id, given["path"])]
+    if tool == "apply_patch":
+        from aios_hooks.clients.patch import file_changes
+
+        patch = given if isinstance(given, str) else given["input"]
+        return [("edit", call_id, each.moved_to or each.path) for each in file_changes(patch)]
+    return []
+
+
+def _outcome(call_id: str, data: "dict[str, Any]") -> "Item":
+    if not data["success"]:
+        outcome = {"denied": "stopped", "rejected": "refused"}.get(data["error"].get("code"), "failed")
+        return (outcome, call_id, data["error"]["message"])
+    output = data["result"]["content"]
+    if failure := failure_in(output):
+        return ("failed", call_id, failure)
+    return ("succeeded", call_id, output.rpartition("<shellId: ")[0])

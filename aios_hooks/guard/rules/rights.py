@@ -9,7 +9,7 @@ from aios_hooks.guard.verdict import ASK, Verdict, clipped
 
 _LISTING = ("", "list", "status", "show", "check")
 # They choose the vault, or tell `aios` that a model is calling.
-_IDENTITY = ("AIOS_", "XDG_", "HOME", "CLAUDECODE", "GEMINI_CLI", "CODEX_")
+_IDENTITY = ("AIOS_", "XDG_", "HOME", "CLAUDECODE", "GEMINI_CLI", "CODEX_", "COPILOT_CLI", "OPENCODE", "CURSOR_AGENT")
 # Every option of the commands below that takes a value, so that `--model --help` is never taken for a call for help.
 _VALUED = (
     "--scope --project --client --engine --remote --apply --model --url --key-variable --command --rights --port "

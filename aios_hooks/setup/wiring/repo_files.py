@@ -180,7 +180,8 @@ class RepoFiles:
             rest = allow_rules.without_rules(without_entries(now, str(path)), str(path), original)
         else:
             rest = "".join(_around_block(now))
-        return None if rest != now and original is None and rest.strip() in ("", "{}") else rest
+        blanks = {"", *("".join(wiring(client).BLANK_SETTINGS.split()) for client in CLIENTS)}
+        return None if rest != now and original is None and "".join(rest.split()) in blanks else rest
 
     def _pointing(self, project: Project, pointer: str, places: tuple[str, ...]) -> dict[Path, str | None]:
         """The chosen pointer file with our lines in it, and the client's other such files without them."""
@@ -234,7 +235,7 @@ def _write(changes: list[Change]) -> None:
 def _around_block(text: str) -> tuple[str, str]:
     """What stands before our marked block and after it. With no block, all the text is before."""
     lines = lines_of(text)
-    marks = [line.strip("\ufeff#<!-> \r\n") for line in lines]
+    marks = [line.strip("\ufeff#/<!-> \r\n") for line in lines]
     if _BEGIN not in marks or _END not in marks[marks.index(_BEGIN) :]:
         return text, ""
     end = marks.index(_END, marks.index(_BEGIN))

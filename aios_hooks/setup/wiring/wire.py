@@ -5,7 +5,7 @@ from pathlib import Path
 
 from aios_hooks import machine
 from aios_hooks.capture.record import mark_checkout
-from aios_hooks.clients.registry import adapter
+from aios_hooks.clients.registry import adapter, wiring
 from aios_hooks.clients.settings_file import read_text
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.table import add_row, remove_rows
@@ -98,6 +98,7 @@ class Wiring:
         self.cautions = self._allowance() + install_recipes() + update_user_wiring(vault)
         for client in self._named:
             self.cautions += filter(None, [withheld_consent(client, Path(self.repo.checkout))])
+            self.cautions += self._caveats(client)
             self.cautions += _shell_aios_warnings(self.repo, client)
         return notes + self.cautions
 
@@ -107,6 +108,12 @@ class Wiring:
             return []
         commands = ", ".join(HARMLESS)
         return [f"{' and '.join(titles)} may run `aios` {commands} without asking you. `--no-allow` takes that back."]
+
+    def _caveats(self, client: str) -> list[str]:
+        shared = Path(self.repo.checkout, adapter(client).SETTINGS)
+        is_new = not self._clients[client] and any(change.path == shared for change in self._changes)
+        caveat = wiring(client).CAVEAT
+        return [f"{adapter(client).TITLE}: {caveat}"] if is_new and caveat else []
 
     def _record(self, transaction: Transaction) -> int:
         project, screen = self.project, transaction.screen(self.project.scope)

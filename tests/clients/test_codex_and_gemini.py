@@ -1,68 +1,12 @@
-"""One memory and one guard in the real Claude Code, Codex and Gemini CLI."""
+"""What is particular to the real Codex and Gemini CLI."""
 
 import json
 
 import pytest
 
-from tests.harness import claude, codex, gemini
+from tests.harness import codex, gemini
+from tests.harness.any_client import QUIET, SHELL, connect, work
 from tests.harness.model import text, tool
-from tests.scratch import Home
-
-QUIET = {"AIOS_BACKGROUND": "0"}
-SHELL = {"claude": lambda command: tool("Bash", command=command), "codex": codex.shell, "gemini": gemini.shell}
-
-
-def connect(repo, client):
-    repo.aios("wire", ".", "--client", client)
-    if client == "codex":
-        codex.trust_project(repo.path, repo.home.path)
-        codex.approve_hooks(repo.path, repo.home.path)
-    elif client == "gemini":
-        gemini.trust_project(repo.path, repo.home.path)
-
-
-def work(client, repo, prompt, turns=(), cwd=None):
-    options = {"args": ["--allowedTools", "Bash"]} if client == "claude" else {}
-    run = {"claude": claude.run, "codex": codex.run, "gemini": gemini.run}[client]
-    outcome = run(cwd or repo.path, prompt, turns, QUIET, home=repo.home.path, **options)
-    assert outcome.returncode == 0, outcome.stdout + outcome.stderr
-    return outcome
-
-
-def test_work_done_in_each_client_is_known_to_the_other_two(home):
-    repo = home.repo()
-    for client in SHELL:
-        connect(repo, client)
-    done = []
-    for client in ("gemini", "codex", "claude", "gemini", "codex"):
-        subject = f"Add part {len(done)} in {client}"
-        commit = f"git -c user.name=Dev -c user.email=dev@example.com commit --allow-empty -qm '{subject}'"
-        wish = f"part {len(done)} needs a licence key"
-        outcome = work(client, repo, f"Build it. Remember that {wish}.", [SHELL[client](commit), text("Built.")])
-        for earlier_subject, earlier_wish in done[-2:]:
-            assert outcome.saw(earlier_subject, 0)
-            assert outcome.saw(earlier_wish[1:], 0)
-        done.append((subject, wish))
-        repo.aios("ingest")
-    facts = repo.json("facts")
-    assert sorted((x["text"].lower(), x["source"]) for x in facts) == [(f"{wish}.", "user") for _, wish in done]
-
-
-@pytest.mark.parametrize("client", SHELL)
-def test_from_a_subfolder_memory_arrives_once_and_a_destructive_command_is_stopped(tmp_path, client):
-    home = Home(tmp_path / "it's my $home")
-    home.aios("init")
-    repo = home.repo()
-    repo.commit("Add", **{"sub/draft.txt": "committed"})
-    connect(repo, client)
-    repo.log("FACT_MARK")
-    repo.write("sub/draft.txt", "an hour of work")
-    turns = [SHELL[client]("git reset --hard"), SHELL[client]("touch harmless")]
-    outcome = work(client, repo, "Tidy up", turns, cwd=repo.path / "sub")
-    assert [json.dumps(outcome.requests[0]).count(mark) for mark in ("FACT_MARK", "Local time: ")] == [1, 1]
-    assert outcome.saw("AIOS guard")
-    assert (repo.path / "sub/draft.txt").read_text() == "an hour of work"
-    assert (repo.path / "sub/harmless").exists()
 
 
 def test_codex_is_guarded_in_patches_and_other_folders_and_its_digest_holds_only_the_users_words(home):
