@@ -2,6 +2,7 @@
 
 import os
 
+from aios_hooks.clients.registry import database_of
 from aios_hooks.errors import AiosError
 from aios_hooks.formats import fastjson
 from aios_hooks.formats.text import encoding_of
@@ -28,10 +29,19 @@ _MAX_RECORD = 2 << 20
 
 
 def size_of(path: str) -> int:
+    """Where a cursor stands once all has been read."""
+    if database := database_of(path):
+        return database.end_of(path)
     try:
         return os.stat(path).st_size
     except (OSError, ValueError):
         return 0
+
+
+def unread_bytes(path: str, cursor: int) -> int:
+    if database := database_of(path):
+        return database.bytes_after(path, cursor)
+    return size_of(path) - cursor
 
 
 class Transcript:
@@ -39,7 +49,8 @@ class Transcript:
 
     def __init__(self, path: str, reader: "RecordReader", cursor: int = 0) -> None:
         self.path, self._reader = path, reader
-        self.cursor = cursor if cursor <= size_of(path) else 0
+        self._database = database_of(path)
+        self.cursor = cursor if self._database or cursor <= size_of(path) else 0
         self.record_count = self.item_count = 0
 
     def items(self) -> "Iterator[Item]":
@@ -56,6 +67,10 @@ class Transcript:
         return items
 
     def records(self) -> "Iterator[dict[str, Any]]":
+        if self._database:
+            for place, stored in self._database.records_after(self.path, self.cursor):
+                self.cursor = place
+                yield stored
         if not os.path.isfile(self.path):
             return
         with open(self.path, "rb") as file:

@@ -1,6 +1,6 @@
 """What a client's folder holds. Each protocol is one module of it, so that a hook imports only what it needs."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -17,7 +17,7 @@ class Traits(Protocol):
     TITLE: str  # as its users call it
     PROGRAMS: tuple[str, ...]  # one of these on PATH means that it is installed
 
-    SETTINGS: str  # the file in a repo that holds the hook entries, and may be committed
+    SETTINGS: str  # the file in a repo that holds the hook entries, or a plugin (*.js), and may be committed
     LOCAL_SETTINGS: str  # a second, private file, if the client has one
     # By our name for a hook, which stands in users' repos and so never changes: its event, matcher and timeout.
     HOOKS: dict[str, tuple[str, str, int]]
@@ -54,6 +54,19 @@ class TranscriptReader(Protocol):
         """The user's words, the agent's words, and the commands and outcomes in one record."""
 
 
+class SessionDatabase(Protocol):
+    """`database.py`, only for a client that keeps no transcript files. A transcript is then named `FILE.db/SESSION`."""
+
+    def end_of(self, transcript: str) -> int:
+        """The place after the session's last record."""
+
+    def bytes_after(self, transcript: str, place: int) -> int:
+        """How much there is to read."""
+
+    def records_after(self, transcript: str, place: int) -> Iterator[tuple[int, dict[str, Any]]]:
+        """Each later record, with the place after it."""
+
+
 class History(Protocol):
     """`history.py`: what the client has kept about a repo. It is read, and never changed."""
 
@@ -68,7 +81,7 @@ class Wiring(Protocol):
     """`wiring.py`: what `aios wire` writes for the client, and what would keep the client from acting on it."""
 
     ALLOWS_COMMENTS: bool  # in its settings files
-    BLANK_SETTINGS: str  # what a new settings file holds before the entries go in
+    BLANK_SETTINGS: str  # what a new settings file holds before the entries go in; of a plugin, all of it
     POINTERS: tuple[str, ...]  # private instruction files, one of which names the vault
     TAKES_COMMANDS: bool  # whether it reads our slash commands and subagents as they are; otherwise it gets skills
     CAVEAT: str  # told to whoever first writes entries that may be committed

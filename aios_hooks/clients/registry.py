@@ -10,13 +10,14 @@ if TYPE_CHECKING:
     from typing import Any
 
     from aios_hooks.capture.transcript import RecordReader
-    from aios_hooks.clients.protocol import Dialect, History, Memory, Permissions, Traits, Wiring
+    from aios_hooks.clients.protocol import Dialect, History, Memory, Permissions, SessionDatabase, Traits, Wiring
 
 CLIENTS = (
     "claude",
     "codex",
     "gemini",
     "copilot",
+    "opencode",
 )
 # It is wired when no client is named, its entries name no client, and the vault's own recipes are written for it.
 DEFAULT_CLIENT = CLIENTS[0]
@@ -39,6 +40,13 @@ def dialect(client: str) -> "Dialect":
 def record_reader(client: str) -> "RecordReader":
     reader: RecordReader = _module(client, ".transcript").read_record
     return reader
+
+
+def database_of(transcript: str) -> "SessionDatabase | None":
+    """The reader for a transcript that is no file, but a session in a client's database."""
+    if not transcript.rpartition("/")[0].endswith(".db") or os.path.isfile(transcript):
+        return None
+    return next(filter(None, (_optional_module(client, "database") for client in CLIENTS)), None)
 
 
 def history(client: str) -> "History":

@@ -21,6 +21,7 @@ _ENDINGS = (
         "/.gem/credentials",
         "/.cargo/credentials",
         "/.codex/auth.json",
+        "/opencode/auth.json",
         "/huggingface/token",
         "/serviceaccount/token",
     ),

@@ -5,7 +5,7 @@ import time
 from aios_hooks.background.spawn import detach
 from aios_hooks.capture.session import Session, SessionBusyError, open_sessions, session_key
 from aios_hooks.capture.trail import Trail
-from aios_hooks.capture.transcript import size_of
+from aios_hooks.capture.transcript import size_of, unread_bytes
 from aios_hooks.clients.event import Event
 from aios_hooks.clients.registry import record_reader
 from aios_hooks.hooks.indexing import keep_precedents_fresh
@@ -84,4 +84,4 @@ def _pass_over(session: Session, *, ending: bool) -> None:
 
 
 def _unread(session: Session) -> int:
-    return size_of(session.state.get("transcript", "")) - int(session.state.get("cursor", 0))
+    return unread_bytes(session.state.get("transcript", ""), int(session.state.get("cursor", 0)))

@@ -26,7 +26,7 @@ def test_work_done_in_each_client_is_known_to_the_others_and_a_destructive_comma
         assert [words for words in known if words not in first] == [], client
         return outcome
 
-    for client, part in zip(SHELL, ("parser", "cache", "router", "mailer", "billing"), strict=False):
+    for client, part in zip(SHELL, ("parser", "cache", "router", "mailer", "billing"), strict=True):
         subject, wish = f"Add the {part} in {client}", f"{part} needs a licence key"
         commit = f"git commit --allow-empty -qm '{subject}'"
         turns = [SHELL[client]("git reset --hard"), SHELL[client](commit), text("Built.")]

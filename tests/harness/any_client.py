@@ -9,6 +9,7 @@ SHELL = {
     "codex": codex.shell,
     "gemini": gemini.shell,
     "copilot": copilot.shell,
+    "opencode": opencode.shell,
 }
 _DRIVERS = {"claude": claude, "codex": codex, "gemini": gemini, "copilot": copilot, "opencode": opencode}
 

@@ -7,10 +7,11 @@ from tests.harness.model import tool
 from tests.harness.namespace import MODEL_URL, run_program
 
 ENVIRONMENT = {"OPENCODE_DISABLE_MODELS_FETCH": "1", "npm_config_offline": "true"}
+LIMITS = {"context": 100_000, "output": 4000}
 PROVIDER = {
     "npm": "@ai-sdk/openai-compatible",
     "options": {"baseURL": f"{MODEL_URL}/v1", "apiKey": "made-up-for-tests"},
-    "models": {"plain": {}, "gpt-5": {}},  # only the second is offered `apply_patch`
+    "models": {"plain": {"limit": LIMITS}, "gpt-5": {}},  # only the second is offered `apply_patch`
 }
 
 

@@ -10,6 +10,8 @@ from aios_hooks.formats import json_splice
 
 def with_entries(text: str, name: str, client: str, only: tuple[str, ...] = ()) -> str:
     """The settings with an entry for each of the client's hooks, or for `only` those."""
+    if _takes_plugin(client):
+        return _plugin_in_place_of(text, name, client)
     if not text.strip("\ufeff \r\n\t"):
         text = wiring(client).BLANK_SETTINGS
     for hook, (event, _, _) in adapter(client).HOOKS.items():
@@ -38,9 +40,24 @@ def registered(text: str, name: str) -> list[tuple[str, str]]:
 
 def missing_events(text: str, name: str, client: str) -> list[str]:
     """The client's events for which the file lacks an entry of ours."""
+    if _takes_plugin(client):
+        return [] if "/aios/hook" in text else ["any event"]
     found = registered(text, name)
     wanted = [(event, wiring(client).entry_command(hook)) for hook, (event, _, _) in adapter(client).HOOKS.items()]
     return list(dict.fromkeys(event for event, command in wanted if (event, command) not in found))
+
+
+def _takes_plugin(client: str) -> bool:
+    return adapter(client).SETTINGS.endswith(".js")
+
+
+def _plugin_in_place_of(text: str, name: str, client: str) -> str:
+    plugin = wiring(client).BLANK_SETTINGS
+    if text.strip() and "// aios:begin" not in text:
+        raise AiosError(f"{name} was not written by AIOS. Give it another name; nothing was changed.")
+    if text.removeprefix("\ufeff").split() == plugin.split():  # git or an editor may have changed its line ends
+        return text
+    return plugin
 
 
 def _is_current(entry: Entry, event: str, wanted: dict[str, Any]) -> bool:
