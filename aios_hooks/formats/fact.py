@@ -1,6 +1,7 @@
 """One fact, and its bullet: `- Text. <!-- date source anchors… key=value… --> ^id`."""
 
 from aios_hooks.formats.hashing import short_hash
+from aios_hooks.formats.inline import markup_of, split_comments
 from aios_hooks.formats.markup import escape, unescape
 from aios_hooks.formats.text import comparable
 
@@ -19,6 +20,8 @@ RETRACTED = "retracted"  # forgotten
 AGED = "aged"  # archived to keep its note short. It was not wrong, so search still finds it.
 # The format has no word of its own for the last: it is written as retracted, with `aged=` and its earlier state.
 STATUSES = (CURRENT, PROPOSED, SUPERSEDED, RETRACTED)
+# In a comment: each backslash before a mark is an escape. Without it, `\*` is read as typed, as format 1 first did.
+_ESCAPED = "text=escaped"
 
 
 class _Attribute:
@@ -47,7 +50,10 @@ class _Attribute:
 class Fact:
     """`attrs` holds the comment's `key=value` pairs as they are written, unknown ones too. Read them by name."""
 
-    __slots__ = ("anchor_tokens", "attrs", "date", "id", "kind", "path", "source", "span", "status", "text")
+    __slots__ = (
+        "anchor_tokens", "attrs", "date", "details", "id", "kind", "own_end", "path", "source", "span", "status",
+        "text",
+    )  # fmt: skip
 
     replaces = _Attribute("replaces")  # the id of the fact that it corrects
     successor = _Attribute("by")  # the id of the fact that corrected it
@@ -69,6 +75,13 @@ class Fact:
         self.anchor_tokens: list[str] = []
         self.attrs: dict[str, str] = {}
         self.span = (0, 0)  # its lines in the note, as a slice
+        self.own_end = 0  # the line at which its sub-bullets start, or else the end of its span
+        self.details = ""  # its sub-bullets, as its text ends in them
+
+    @property
+    def own_words(self) -> str:
+        """Its text without its sub-bullets."""
+        return self.text.removesuffix(self.details).rstrip()
 
     @property
     def anchors(self) -> "list[Anchor]":
@@ -116,15 +129,26 @@ class Fact:
         else:
             self.attrs.pop("check", None)
 
-    def bullet(self, implied_kind: str = "") -> str:
-        """The line, without its end. The kind is written unless its place implies it."""
+    def bullet(self, implied_kind: str = "", *, text: str = "", remarks: str = "") -> str:
+        """The line, without its end. The kind is written unless its place implies it.
+
+        `text` stands in for the fact's own, and `remarks` are comments that the user typed in the line.
+        """
+        from aios_hooks.formats.literal import to_markdown
+
+        text = text or self.text
+        markdown = to_markdown(text)
         attrs = dict(self.attrs)
         if self.kind != implied_kind:
             attrs["kind"] = self.kind
         if not self.is_current:
             attrs["status"] = RETRACTED if self.is_aged else self.status
         words = [self.date, self.source, *self.anchor_tokens, *(f"{key}={value}" for key, value in attrs.items())]
-        return f"- {escape(self.text)} <!-- {' '.join(filter(None, words))} --> ^{self.id}"
+        if markdown != escape(text):
+            words.append(_ESCAPED)
+        if remarks:
+            markdown = f"{markdown} {remarks}"
+        return f"- {markdown} <!-- {' '.join(filter(None, words))} --> ^{self.id}"
 
 
 def fact_id(path: str, text: str, salt: str = "") -> str:
@@ -132,37 +156,92 @@ def fact_id(path: str, text: str, salt: str = "") -> str:
     return short_hash(comparable(path), comparable(text), salt)
 
 
-def parse_fact(body: str, kind: str, path: str) -> Fact:
-    """Read a bullet, given without its marker. One typed by hand has neither comment nor id."""
+def parse_fact(body: str, kind: str, path: str, details: str = "") -> Fact:
+    """Read a bullet, given without its marker, and its sub-bullets. One typed by hand has neither comment nor id."""
     # Agents may append to the learnings, so a bare bullet there is not known to be the user's.
     fact = Fact("", "", kind, "agent" if path.startswith("AIOS/Learnings/") else "user", path=path)
-    text, opened, rest = body.rpartition("<!--")
-    comment, closed, after = rest.partition("-->")
-    words = comment.split()
-    if opened and closed and words and (words[0] in SOURCES or is_date(words[0])):
-        _read_comment(fact, words)
+    text, words, after = split_provenance(body)
+    if details and not words and split_provenance(details)[1]:  # the comment was put at the very end
+        return parse_fact(f"{body} {details}", kind, path)
+    is_escaped = _ESCAPED in words
+    if words:
+        _read_comment(fact, [word for word in words if word != _ESCAPED] if is_escaped else words)
         mark, _, more = after.strip().partition(" ")
         if _is_block_id(mark):
             fact.id, after = mark[1:], more
-        text = f"{text.strip()} {after.strip()}"
+        text = _without_autolinks(f"{text.strip()} {after.strip()}")
     else:
-        text, _, mark = body.rstrip().rpartition(" ")
-        if text and _is_block_id(mark):
-            fact.id = mark[1:]
-        else:
-            text = body
-    text = text.strip()
-    if text.startswith(("[ ]", "[x]", "[X]")) and text[3:4] in ("", " "):
-        fact.kind = "todo"
-        if text[1] != " ":
-            fact.status = RETRACTED
-        text = text[3:].lstrip()
+        text, fact.id = _split_id(body)
+        if details and not fact.id:
+            details, fact.id = _split_id(details)
+    text = _read_checkbox(fact, split_comments(text)[0].strip())
     # Agents and outsiders write these notes, so a comment there proves nothing about who said it.
     if path.startswith(("AIOS/Sources/", "AIOS/Wiki/", "AIOS/References/")):
         fact.source = "import" if path.startswith("AIOS/Sources/") else "agent"
-    fact.text = unescape(text)
+    if is_escaped:
+        from aios_hooks.formats.literal import from_markdown
+
+        fact.text = from_markdown(text)
+    else:
+        fact.text = unescape(text)
+    if details:
+        fact.details = unescape(split_comments(details)[0])
+        fact.text = f"{fact.text} {fact.details}".strip()
     fact.id = fact.id or fact_id(path, fact.text)
     return fact
+
+
+def is_recorded(line: str) -> bool:
+    """Whether the line has a comment of provenance and an id, and does not merely quote them."""
+    return "--> ^" in line and bool(split_provenance(line)[1])
+
+
+def split_provenance(body: str) -> tuple[str, list[str], str]:
+    """What stands before a bullet's comment of provenance, the comment's words, and what follows it."""
+    at = body.rfind("<!--")
+    if at > 0 and (body[at - 1] == "\\" or body.rfind("`") > at):
+        at = markup_of(body).rfind("<!--")
+    comment, closed, after = body[at + 4 :].partition("-->")
+    words = comment.split()
+    if at >= 0 and closed and words and (words[0] in SOURCES or is_date(words[0])):
+        return body[:at], words, after
+    if at > 0 and after.strip()[:1] in ("", "^") and "--> ^" in body[:at]:  # a remark was typed after the id
+        shown, comments = split_comments(body[body.index("--> ^") :])
+        if comments and "<!--" not in shown:
+            return split_provenance(body[: body.index("--> ^")] + shown)
+    return body, [], ""
+
+
+def _split_id(body: str) -> tuple[str, str]:
+    text, _, mark = body.rstrip().rpartition(" ")
+    if text and _is_block_id(mark):
+        return text, mark[1:]
+    return body, ""
+
+
+def _read_checkbox(fact: Fact, text: str) -> str:
+    """Returns the text without its box."""
+    if not (text.startswith(("[ ]", "[x]", "[X]")) and text[3:4] in ("", " ")):
+        return text
+    fact.kind = "todo"
+    if text[1] != " ":
+        fact.status = RETRACTED
+    return text[3:].lstrip()
+
+
+def _without_autolinks(text: str) -> str:
+    """A linter puts `<` and `>` around an address. In a recorded fact, a `<` of its own has a backslash."""
+    if "<" not in text:
+        return text
+    first, *rest = markup_of(text).split("<")
+    parts, at = [text[: len(first)]], len(first)
+    for markup in rest:
+        part = text[at : at + len(markup) + 1]
+        at += len(part)
+        address, closed, after = part[1:].partition(">")
+        is_address = closed and " " not in address and any(mark in address.lower() for mark in ("://", "@", "www."))
+        parts.append(address + after if is_address else part)
+    return "".join(parts)
 
 
 def _read_comment(fact: Fact, words: list[str]) -> None:

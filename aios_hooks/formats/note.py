@@ -1,9 +1,12 @@
 """Reading a note into facts, prose and sections, each with its place among the lines."""
 
-from aios_hooks.formats.fact import PROPOSED, Fact, is_date, parse_fact
+from aios_hooks.formats.blocks import BULLET, CODE, COMMENT, HEADING, PARAGRAPH, RULE, Block, blocks_of
+from aios_hooks.formats.fact import PROPOSED, Fact, is_date, is_recorded, parse_fact, split_provenance
+from aios_hooks.formats.inline import split_comments
 from aios_hooks.formats.text import BOM, lines_of
 
 RECENT_WORK = "Recent work"
+UNCOMMITTED = "Left uncommitted: "
 PROPOSED_HEADING = "Proposed"
 _KINDS = {
     "rule": "rule", "convention": "rule", "decision": "decision", "gotcha": "gotcha", "fact": "fact",
@@ -13,12 +16,15 @@ _FILE_KINDS = {"decisions.md": "decision", "backlog.md": "todo"}
 
 
 class Section:
-    """A heading's own lines: `start` is the heading, and `end` follows the last line that is not blank."""
+    """A heading's own lines: `start` is the heading, and `end` follows the last line that is not blank.
 
-    __slots__ = ("end", "kind", "level", "start", "title")
+    `part` is RECENT_WORK or PROPOSED_HEADING at or below those headings, and otherwise empty.
+    """
 
-    def __init__(self, title: str, level: int, start: int, kind: str) -> None:
-        self.title, self.level, self.start, self.end, self.kind = title, level, start, start + 1, kind
+    __slots__ = ("end", "kind", "level", "part", "start", "title")
+
+    def __init__(self, title: str, level: int, start: int, kind: str, part: str = "") -> None:
+        self.title, self.level, self.start, self.end, self.kind, self.part = title, level, start, start + 1, kind, part
 
 
 class Note:
@@ -28,62 +34,83 @@ class Note:
         self.path = path
         self.lines = lines_of(text)
         self.facts: list[Fact] = []
-        self.activity: list[str] = []  # the dated bullets under "Recent work", which are not facts
+        self.activity: list[str] = []  # the dated bullets of recent work, which are not facts
+        self.activity_spans: list[tuple[int, int]] = []  # the lines of each, as a slice
         self.prose: list[tuple[str, str]] = []  # heading, paragraph
         self.sections: list[Section] = []
         bare = [line.rstrip() for line in self.lines]
         if bare:
             bare[0] = bare[0].removeprefix(BOM)
         self.body_start = header_end(bare)
-        self._scan(bare)
+        self._read(blocks_of(bare, self.body_start))
 
     def section(self, title: str) -> Section | None:
-        return next((found for found in self.sections if found.title.casefold() == title.casefold()), None)
+        return next((found for found in self.sections if _name(found.title) == _name(title)), None)
 
-    def _scan(self, lines: list[str]) -> None:
-        section = Section("", 0, -1, default_kind(self.path))
-        parents = [section]
-        index = self.body_start
-        while index < len(lines):
-            line = lines[index].lstrip()
-            end = index + 1
-            if not line:
-                index = end
-                continue
-            if (body := _bullet_body(line)) is not None:
-                end = _bullet_end(lines, index)
-                self._add_bullet(
-                    section, " ".join([body, *filter(None, map(str.strip, lines[index + 1 : end]))]), index, end
-                )
-            elif level := _heading_level(line):
-                while parents[-1].level >= level:
-                    parents.pop()
-                title = " ".join(line[level:].split())
-                # The title names the note: a project called "rules" does not hold only rules.
-                named = _KINDS.get(title.casefold().rstrip(":").removesuffix("s")) if level > 1 else None
-                section = Section(title, level, index, named or parents[-1].kind)
-                parents.append(section)
-                self.sections.append(section)
-            elif line.startswith("<!--"):
-                end = next((at + 1 for at in range(index, len(lines)) if "-->" in lines[at]), len(lines))
-            else:
-                end = _fence_end(lines, index) if line.startswith(("```", "~~~")) else _paragraph_end(lines, index)
-                if line.strip("-*_ "):
-                    self.prose.append((section.title, " ".join(map(str.strip, lines[index:end]))))
-            section.end = index = end
+    def kind_at(self, line: int) -> str:
+        """The kind that a bullet on this line has by its place."""
+        above = [section for section in self.sections if section.start < line]
+        return above[-1].kind if above else default_kind(self.path)
 
-    def _add_bullet(self, section: Section, body: str, start: int, end: int) -> None:
-        title = section.title[:20].casefold()  # cut, or a huge heading would be paid for at every bullet
-        # That section comes last, so a bullet with no date there was typed at the end of the note, as a fact.
-        if title == "recent work" and is_date(body[:10]) and "--> ^" not in body:
-            self.activity.append(body)
+    def _read(self, blocks: list[Block]) -> None:
+        parents = [Section("", 0, -1, default_kind(self.path))]
+        at = 0
+        while at < len(blocks):
+            block, following = blocks[at], at + 1
+            if block.kind == BULLET:
+                following = _end_of_bullet(blocks, at)
+                self._add_bullet(parents[-1], block, blocks[at + 1 : following])
+            elif block.kind == HEADING:
+                self._add_heading(parents, block)
+            elif block.kind in (PARAGRAPH, CODE):
+                self._add_prose(parents[-1], block)
+            parents[-1].end = blocks[following - 1].end
+            at = following
+
+    def _add_heading(self, parents: list[Section], block: Block) -> None:
+        title = " ".join(split_comments(block.text)[0].split())
+        if title.rstrip("#")[-1:] in ("", " "):
+            title = title.rstrip("#").rstrip()
+        if title.endswith(".") and not self.lines[block.start].lstrip().startswith("#"):
+            self._add_prose(parents[-1], block)  # a sentence with a rule straight below it, though shown large
+        while parents[-1].level >= block.level:
+            parents.pop()
+        parent, name = parents[-1], _name(title)
+        # The title names the note: a project called "rules" does not hold only rules, nor "proposed" only proposals.
+        kind = _KINDS.get(name.removesuffix("s")) if block.level > 1 else None
+        part = parent.part if parent.level > 1 else ""
+        part = next((each for each in (RECENT_WORK, PROPOSED_HEADING) if each.casefold() == name), part)
+        parents.append(Section(title, block.level, block.start, kind or parent.kind, part))
+        self.sections.append(parents[-1])
+
+    def _add_prose(self, section: Section, block: Block) -> None:
+        text = block.text if block.kind == CODE else split_comments(block.text)[0]
+        if text.strip("-*_ "):
+            is_held = section.part == PROPOSED_HEADING
+            self.prose.append((PROPOSED_HEADING if is_held else section.title, text))
+
+    def _add_bullet(self, section: Section, bullet: Block, below: list[Block]) -> None:
+        body, details, end = bullet.text, "", bullet.end
+        if below:
+            details = " ".join(filter(None, map(_as_typed, below)))
+            end = below[-1].end
+        if is_date(body[:10]) and self._is_activity(section, body):
+            self.activity.append(f"{body} {details}".rstrip())
+            self.activity_spans.append((bullet.start, end))
             return
-        fact = parse_fact(body, section.kind, self.path)
-        if title == "proposed" and fact.is_current:
+        fact = parse_fact(body, section.kind, self.path, details)
+        if section.part == PROPOSED_HEADING and fact.is_current:
             fact.status = PROPOSED
         if fact.text:
-            fact.span = (start, end)
+            fact.span = (bullet.start, end)
+            fact.own_end = bullet.end if fact.details or not details else end
             self.facts.append(fact)
+
+    def _is_activity(self, section: Section, body: str) -> bool:
+        """Whether a bullet that starts with a date tells of work done. Its form shows that, if its heading is gone."""
+        if "--> ^" in body and split_provenance(body)[1]:
+            return False
+        return section.part == RECENT_WORK or (self.path.startswith("AIOS/Projects/") and _has_form_of_work(body))
 
 
 def default_kind(path: str) -> str:
@@ -96,7 +123,7 @@ def header_end(lines: list[str]) -> int:
         for index in range(1, len(lines)):
             if lines[index].rstrip() in ("---", "..."):
                 return index + 1
-            if "--> ^" in lines[index]:  # a fact: the header was left open, and a later `---` is only a rule
+            if is_recorded(lines[index]):  # a fact: the header was left open, and a later `---` is only a rule
                 break
     return 0
 
@@ -108,57 +135,37 @@ def header_fields(text: str) -> dict[str, str]:
     return {key.strip().lower(): value.strip().strip("\"'") for key, colon, value in pairs if colon}
 
 
-def _bullet_body(line: str) -> str | None:
-    if line[0] in "-*+":
-        if line[1:2] in (" ", "\t", "\xa0", "") and (len(line) < 5 or line.strip("-* ")):
-            return line[2:].lstrip()
-    elif line[0].isdigit():
-        rest = line.lstrip("0123456789")
-        if rest[:2] in (". ", ") "):
-            return rest[2:].lstrip()
-    return None
+def _name(title: str) -> str:
+    """A heading's words, without emphasis, a colon or letter case."""
+    return title.casefold().strip("*_=: ")
 
 
-def _bullet_end(lines: list[str], start: int) -> int:
-    """A bullet takes in its wrapped lines and sub-bullets, but never another recorded fact."""
-    indent = len(lines[start]) - len(lines[start].lstrip())
-    closed = "--> ^" in lines[start]
-    end = start + 1
-    while end < len(lines) and (line := lines[end].lstrip()):
-        is_bullet = _bullet_body(line) is not None
-        if len(lines[end]) - len(line) <= indent and (closed or is_bullet or _starts_block(line)):
+def _has_form_of_work(body: str) -> bool:
+    sha = body.rpartition(" (")[2].removesuffix(")")
+    is_commit = body.endswith(")") and len(sha) >= 7 and not sha.strip("0123456789abcdef")
+    return is_commit or body.startswith(UNCOMMITTED, 11)
+
+
+def _end_of_bullet(blocks: list[Block], start: int) -> int:
+    """A bullet takes in what is indented straight below it, but never another recorded fact.
+
+    A ticked one takes in no sub-bullet, since those may still be open.
+    """
+    bullet, end = blocks[start], start + 1
+    while end < len(blocks) and blocks[end].indent > bullet.indent and blocks[end].start == blocks[end - 1].end:
+        block = blocks[end]
+        if block.kind == BULLET and (is_recorded(block.text) or bullet.text.startswith(("[x]", "[X]"))):
             break
-        if "--> ^" in line:
-            if closed or is_bullet:
-                break
-            closed = True
+        if block.kind == CODE and not bullet.text:
+            break
         end += 1
     return end
 
 
-def _heading_level(line: str) -> int:
-    level = len(line) - len(line.lstrip("#"))
-    return level if level <= 6 and line[level : level + 1] in (" ", "\t", "\xa0") else 0
-
-
-def _starts_block(line: str) -> bool:
-    return bool(_heading_level(line)) or line.startswith(("```", "~~~", "<!--", "---"))
-
-
-def _paragraph_end(lines: list[str], start: int) -> int:
-    end = start + 1
-    while end < len(lines) and (line := lines[end].lstrip()) and _bullet_body(line) is None and not _starts_block(line):
-        end += 1
-    return end
-
-
-def _fence_end(lines: list[str], start: int) -> int:
-    opening = lines[start].lstrip()
-    mark = opening[: len(opening) - len(opening.lstrip(opening[0]))]
-    if mark[0] == "`" and "`" in opening[len(mark) :]:  # a code span on one line
-        return start + 1
-    for index in range(start + 1, len(lines)):
-        line = lines[index].lstrip()
-        if line.startswith(mark) and not line.strip(mark[0]):
-            return index + 1
-    return len(lines)
+def _as_typed(block: Block) -> str:
+    """A block below a bullet, as a part of that bullet's one line of text."""
+    if block.kind == HEADING:
+        return f"{'#' * block.level} {block.text}"
+    if block.kind == RULE or (block.kind == COMMENT and not split_provenance(block.text)[1]):
+        return ""
+    return f"{block.marker}{block.text}".rstrip()

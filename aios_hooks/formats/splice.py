@@ -1,7 +1,9 @@
 """Edits to a note that leave every other byte as it was."""
 
 from aios_hooks.errors import AiosError
-from aios_hooks.formats.fact import HEADINGS, Fact
+from aios_hooks.formats.fact import HEADINGS, Fact, split_provenance
+from aios_hooks.formats.inline import split_comments
+from aios_hooks.formats.line_marks import indent_of, marker_of
 from aios_hooks.formats.note import PROPOSED_HEADING, RECENT_WORK, Note, Section, default_kind
 from aios_hooks.formats.text import BOM, append_lines, newline_of
 
@@ -14,7 +16,7 @@ def add_fact(text: str, path: str, fact: Fact) -> str:
     elif path.startswith("AIOS/Projects/"):
         title = HEADINGS[fact.kind]
         named = (found for found in note.sections if found.title.lower().startswith(fact.kind) and found.level > 1)
-        section = next((found for found in named if found.kind == fact.kind), None)
+        section = next((found for found in named if found.kind == fact.kind and not found.part), None)
         edited = _add_to_section(note, section, title, [fact.bullet(fact.kind)])
     else:
         held = note.section(PROPOSED_HEADING)
@@ -27,19 +29,71 @@ def add_fact(text: str, path: str, fact: Fact) -> str:
 
 
 def replace_fact(text: str, path: str, fact_id: str, new: Fact | None) -> str:
-    """Rewrite a fact where it stands, or with None remove it. A pasted second copy goes too."""
+    """Rewrite a fact where it stands, or with None remove it and all that its text holds. A pasted copy goes too.
+
+    Its sub-bullets stay below the new line, unless that restates them.
+    """
     note = Note(text, path)
-    spans = [fact.span for fact in note.facts if fact.id == fact_id]
-    for start, end in reversed(spans):
-        replacement = BOM if note.lines[start].startswith(BOM) else ""
-        if new and (start, end) == spans[0]:
-            above = [section for section in note.sections if section.start < start]
-            last = note.lines[end - 1]
-            replacement += (
-                new.bullet(above[-1].kind if above else default_kind(path)) + last[len(last.rstrip("\r\n")) :]
-            )
-        note.lines[start:end] = [replacement]
+    copies = [fact for fact in note.facts if fact.id == fact_id]
+    for old in reversed(copies):
+        if new and old is copies[0]:
+            rewrite_bullet(note, old, new)
+        else:
+            remove_bullet(note, *old.span)
     return "".join(note.lines)
+
+
+def remove_own_words(text: str, path: str, fact_id: str) -> str:
+    """Remove a fact's own line. Its sub-bullets move up into its place."""
+    note = Note(text, path)
+    for old in reversed([fact for fact in note.facts if fact.id == fact_id]):
+        remove_bullet(note, old.span[0], old.own_end)
+    return "".join(note.lines)
+
+
+def restates_details(old: Fact, text: str) -> bool:
+    """Whether `text` is the fact's whole text with changes among its sub-bullets, and so takes their place."""
+    if not old.details or text.endswith(old.details):
+        return False
+    marker = f" {old.details.split()[0]} "
+    details = f" {old.details}".split(marker)[1:]
+    return text.startswith(old.own_words + marker) or any(marker + detail in text for detail in details)
+
+
+def rewrite_bullet(note: Note, old: Fact, new: Fact) -> None:
+    """Put `new` in the lines of `old`, with its indent, its marker, its open box and the remarks typed in it."""
+    start, end = old.span
+    words = new.text
+    if not restates_details(old, words):
+        end = old.own_end
+        words = words.removesuffix(old.details).rstrip()
+    first, last = note.lines[start], note.lines[end - 1]
+    body = first.removeprefix(BOM).lstrip()
+    body = body[len(marker_of(body)) :]
+    opening = first[: len(first) - len(body)] if body else "- "
+    if body.startswith("[ ] ") and new.kind == "todo":
+        opening += "[ ] "
+    remarks = [each for each in split_comments("".join(note.lines[start:end]))[1] if not split_provenance(each)[1]]
+    line = new.bullet(note.kind_at(start), text=words, remarks=" ".join(remarks))
+    note.lines[start:end] = [opening + line.removeprefix("- ") + last[len(last.rstrip("\r\n")) :]]
+
+
+def remove_bullet(note: Note, start: int, end: int) -> None:
+    """Remove these lines. What was indented below them moves out, or it would pass for part of the bullet above."""
+    first = note.lines[start].removeprefix(BOM)
+    shift = 0
+    for at in range(end, len(note.lines)):
+        line = note.lines[at]
+        if line.isspace():
+            continue
+        if indent_of(line) <= indent_of(first):
+            break
+        shift = shift or indent_of(line) - indent_of(first)
+        note.lines[at] = " " * max(indent_of(line) - shift, indent_of(first)) + line.lstrip()
+    # A comment that runs over several lines may hold other bullets, which are not this one's to take along.
+    long_comments = [each for each in split_comments("".join(note.lines[start:end]))[1] if "\n" in each]
+    kept = [each + newline_of(first) for each in long_comments if each.startswith("%%")]
+    note.lines[start:end] = [BOM * note.lines[start].startswith(BOM) + "".join(kept)]
 
 
 def add_retired(archive: str, facts: list[Fact]) -> str:

@@ -8,6 +8,7 @@ from aios_hooks.capture.receipts import drop_causes
 from aios_hooks.capture.session import SessionBusyError, drop_words
 from aios_hooks.formats.cues import read_cues
 from aios_hooks.formats.fact import Fact
+from aios_hooks.formats.literal import to_markdown
 from aios_hooks.formats.markup import escape
 from aios_hooks.formats.text import BOM
 from aios_hooks.gateway.apply import submit
@@ -48,7 +49,9 @@ def _cue_rows(git: VaultGit, vault: Vault, fact: Fact) -> list[str]:
 
 def _steps(vault: Vault, words: str, fact: Fact) -> list[str]:
     """Lines for the user, in which each command is indented."""
-    spellings = {form for x in (words, words[0].lower() + words[1:]) for form in (x, escape(x), escape(x, links=False))}
+    spellings = set()
+    for each in (words, words[0].lower() + words[1:]):
+        spellings |= {each, escape(each), escape(each, links=False), to_markdown(each)}
     with locked(vault) as git:
         listing = git.git_dir / "aios" / "purge"
         rules = "".join(f"literal:{form}==>[purged]\n" for form in sorted(spellings, key=lambda x: (-len(x), x)))

@@ -40,10 +40,12 @@ def note_text(vault: Vault, path: str) -> str:
 
 def _drop_outdated_activity(vault: Vault, note: Note, lines: list[str | None]) -> None:
     """A line about recent work must not bring back a fact that has been corrected or forgotten since."""
-    if not (section := note.section(RECENT_WORK)):
+    section = note.section(RECENT_WORK)
+    spans = [*note.activity_spans, (section.start + 1, section.end)] if section else note.activity_spans
+    if not spans:
         return
     archive = Note(vault.read(layout.retired_note(note.path)))
     retired = RetiredFacts(archive.facts, [fact for fact in note.facts if fact.is_current])
-    for at in range(section.start + 1, section.end):
+    for at in {at for span in spans for at in range(*span)}:
         if retired.found_in(lines[at] or "", record=True):
             lines[at] = None

@@ -23,7 +23,7 @@ def correct(transaction: Transaction, project: Project, operation: Correct, prov
     old = find_fact(transaction, project, operation.id)
     text = _with_link_to_source(project, old, admitted(transaction, project, operation.text))
     facts = facts_of(transaction, old.path)
-    same_words = [fact for fact in facts if not fact.retired and comparable(fact.text) == comparable(text)]
+    same_words = [fact for fact in facts if not fact.retired and _says(fact, text)]
 
     if earlier := next((fact for fact in same_words if fact.replaces == old.id), None):
         return _confirm_earlier_correction(transaction, earlier, provenance)
@@ -54,6 +54,10 @@ def correct_source(transaction: Transaction, path: str, text: str, provenance: P
         text = f"{text.strip()} {wikilink(path)}"
     operation = validated(Append, {"text": text, "to": "corrections"})
     return append(transaction, Project(layout.area_and_scope(path)[1]), operation, provenance)
+
+
+def _says(fact: Fact, text: str) -> bool:
+    return comparable(text) in (comparable(fact.text), comparable(fact.own_words))
 
 
 def _with_link_to_source(project: Project, old: Fact, text: str) -> str:

@@ -2,7 +2,7 @@
 
 from aios_hooks.formats.clock import today
 from aios_hooks.formats.fact import CURRENT, PROPOSED, RETRACTED, SUPERSEDED, Fact, fact_id
-from aios_hooks.formats.splice import add_fact, add_retired, replace_fact
+from aios_hooks.formats.splice import add_fact, add_retired, remove_own_words, replace_fact, restates_details
 from aios_hooks.formats.text import comparable, one_line, shorten
 from aios_hooks.gateway.access import Access
 from aios_hooks.gateway.facts.cues import drop_cues
@@ -48,8 +48,7 @@ def supersede(transaction: Transaction, old: Fact, new: Fact, provenance: Proven
     """Put a new fact in the place of an old one."""
     new.replaces = old.id
     settle_dispute(transaction, old, new)
-    retire(transaction, old, new)
-    _write_into_note(transaction, new)
+    _hand_over(transaction, old, new)
     _log(transaction, new, "correct", provenance.evidence)
     return Outcome("corrected", new.id, new.path)
 
@@ -57,14 +56,16 @@ def supersede(transaction: Transaction, old: Fact, new: Fact, provenance: Proven
 def accept(transaction: Transaction, fact: Fact) -> Outcome:
     """Make a proposed fact current, in place of the one that it corrects."""
     old = _standing_predecessor(transaction, fact)
-    if old:
-        settle_dispute(transaction, old, fact)
-        retire(transaction, old, fact)
-        fact.replaces = old.id
     fact.status = CURRENT
     fact.date = fact.date or today()
+    if old:
+        settle_dispute(transaction, old, fact)
     _take_out_of_note(transaction, fact)
-    _write_into_note(transaction, fact)
+    if old:
+        fact.replaces = old.id
+        _hand_over(transaction, old, fact)
+    else:
+        _write_into_note(transaction, fact)
     _log(transaction, fact, "accept")
     return Outcome("corrected" if fact.replaces else "added", fact.id, fact.path)
 
@@ -77,14 +78,37 @@ def accept_as_the_users(transaction: Transaction, proposal: Fact, provenance: Pr
 
 
 def retire(transaction: Transaction, fact: Fact, successor: Fact | None = None) -> None:
-    """Move a fact to the archive: a note holds only what stands, so even `grep` cannot bring an old value back."""
+    """Move a fact to the archive: a note holds only what stands, so even `grep` cannot bring an old value back.
+
+    Its sub-bullets stay, unless it ends in a colon: without "Never do these:", they would say something else.
+    """
+    if fact.details and fact.is_current and not fact.own_words.endswith(":"):
+        transaction.write(fact.path, remove_own_words(transaction.read(fact.path), fact.path, fact.id))
+        fact.text = fact.own_words
+    else:
+        _take_out_of_note(transaction, fact)
+    _archive(transaction, fact, successor)
+
+
+def _hand_over(transaction: Transaction, old: Fact, new: Fact) -> None:
+    """Retire a fact and write its successor, which takes over its sub-bullets."""
+    if not (old.details and old.is_current):
+        retire(transaction, old, new)
+        _write_into_note(transaction, new)
+        return
+    transaction.write(old.path, replace_fact(transaction.read(old.path), old.path, old.id, new))
+    if not restates_details(old, new.text):
+        old.text = old.own_words
+    _archive(transaction, old, new)
+
+
+def _archive(transaction: Transaction, fact: Fact, successor: Fact | None) -> None:
     fact.status = SUPERSEDED if successor else RETRACTED
     if successor:
         fact.successor = successor.id
     fact.retired_on = today()
     archive = layout.retired_note(fact.path)
     transaction.write(archive, add_retired(transaction.read(archive), [fact]))
-    _take_out_of_note(transaction, fact)
     drop_cues(transaction, fact.path, [fact.id])
     scope = _scope_of(fact)
     if may_correct(transaction, layout.knowledge_map(scope)):

@@ -63,7 +63,7 @@ def _credited_to_agent(note: Note) -> str:
     """A bare bullet would pass for one that the user typed."""
     for fact in note.facts:
         if fact.source == "user":
-            last = note.lines[fact.span[1] - 1]
+            last = note.lines[fact.own_end - 1]
             words = last.rstrip()
-            note.lines[fact.span[1] - 1] = f"{words} <!-- agent -->{last[len(words) :]}"
+            note.lines[fact.own_end - 1] = f"{words} <!-- agent -->{last[len(words) :]}"
     return "".join(note.lines)

@@ -1,6 +1,6 @@
 """A note as the parts that the index holds: each fact alone, and other text in stretches of a few pages."""
 
-from aios_hooks.formats.fact import RETRACTED, Fact, parse_fact
+from aios_hooks.formats.fact import RETRACTED, Fact, is_recorded, parse_fact
 from aios_hooks.formats.markup import unescape
 from aios_hooks.formats.note import header_end
 from aios_hooks.formats.text import BOM, lines_of, one_line
@@ -67,7 +67,7 @@ def _plain_parts(text: str, path: str, name: str) -> tuple[list[Fact], list[Part
     label = " ".join([name, title, *(line.partition(": ")[2] or line for line in header if line[-1:] != ":")])
     day = _first_day(" ".join([*(line for line in header if line.startswith(_DATED_FIELDS)), title, name]))
     # A fact that was pasted here keeps its status.
-    pasted = {line for line in body if line.startswith("- ") and "--> ^" in line}
+    pasted = {line for line in body if line.startswith("- ") and is_recorded(line)}
     facts = [parse_fact(line[2:], "fact", path) for line in body if line in pasted]
     stretches: list[list[str]] = [[]]
     length = 0

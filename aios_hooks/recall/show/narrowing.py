@@ -38,7 +38,7 @@ def bearing_on(entries: list[str], places: set[int]) -> list[tuple[int, str]]:
     kept: list[tuple[int, str]] = []
     in_comment = skipping = False
     for at, entry in enumerate(entries):
-        if in_comment or at in places or not _stands_alone(entry):
+        if in_comment or at in places or not _stands_alone(entry) or _has_more_below(entries, at):
             kept.append((at, entry))
             in_comment = "-->" not in entry.rpartition("<!--")[2] and (in_comment or "<!--" in entry)
             skipping = False
@@ -50,9 +50,17 @@ def bearing_on(entries: list[str], places: set[int]) -> list[tuple[int, str]]:
 
 def _stands_alone(entry: str) -> bool:
     """Whether an entry is a bullet that corrects none other, and neither opens nor closes anything."""
-    if not entry.startswith(_BULLETS) or "replaces=" in entry or "```" in entry or "-----" in entry:
+    if not entry.startswith(_BULLETS) or "replaces=" in entry:
+        return False
+    if "```" in entry or "~~~" in entry or "%%" in entry or "-----" in entry:
         return False
     return entry.count("<") == entry.count(">") == ("<!--" in entry)
+
+
+def _has_more_below(entries: list[str], at: int) -> bool:
+    """Whether something may be indented below an entry, which without it would be read as code."""
+    following = entries[at + 1] if at + 1 < len(entries) else "-"
+    return following[0] in " \t" or (following.isspace() and "".join(entries[at + 2 : at + 3])[:1].isspace())
 
 
 def _continues(entry: str, line: str) -> bool:

@@ -1,13 +1,13 @@
 """Merging a note of facts together with its archive, so that each fact has one bullet and one fate."""
 
 from collections import Counter
-from copy import deepcopy
+from copy import copy, deepcopy
 from typing import NamedTuple
 
 from aios_hooks.formats.fact import PROPOSED, RETRACTED, SUPERSEDED, Fact, fact_id
-from aios_hooks.formats.note import Note, default_kind
-from aios_hooks.formats.splice import add_fact, add_retired
-from aios_hooks.formats.text import BOM, comparable, newline_of
+from aios_hooks.formats.note import Note
+from aios_hooks.formats.splice import add_fact, add_retired, remove_bullet, rewrite_bullet
+from aios_hooks.formats.text import comparable
 from aios_hooks.sync.merge.markdown import merge_markdown
 from aios_hooks.sync.merge.sequence import changed_one
 
@@ -79,18 +79,15 @@ class _Bullets:
             self.held.append(fact)
 
     def text(self) -> str:
-        note, lines = self._note, list(self._note.lines)
-        newline = newline_of("".join(lines[:1]))
+        note = copy(self._note)
+        note.lines = list(note.lines)
         moving = [fact for fact in self.held if fact not in self._gone]
         for fact, bullet in reversed(self._as_read):
-            start, end = fact.span
-            bom = BOM if lines[start].startswith(BOM) else ""
             if fact in self._gone or fact in moving:
-                lines[start:end] = [bom]
+                remove_bullet(note, *fact.span)
             elif fact.bullet() != bullet:
-                kinds = [default_kind(note.path), *(x.kind for x in note.sections if x.start < start)]
-                lines[start:end] = [bom + fact.bullet(kinds[-1]) + newline]
-        text = "".join(lines)
+                rewrite_bullet(note, fact, fact)
+        text = "".join(note.lines)
         for fact in moving:
             text = add_fact(text, note.path, fact)
         return text
