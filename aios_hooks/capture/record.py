@@ -139,6 +139,8 @@ def _deliver(vault: Vault, project: Project, session: Session) -> None:
         return
     turn_id, block = session.state["undelivered"]
     path = f"{project.queue}/{session.state['digest']}.md"
+    if not vault.is_direct(path):  # it may have come with a clone
+        raise AiosError(f"A symlink leads {project.queue} elsewhere, so sessions are not saved. Remove the link.")
     text = vault.read_bytes(path) or digest_header(project.key, session.state.get("client", "")).encode()
     if encoding_of(text) != "utf-8":  # an editor has saved it
         text = decode(text, path).encode()

@@ -23,6 +23,7 @@ from aios_hooks.gateway.store.vault_git import VaultGit
 from aios_hooks.sync import incoming, trees
 from aios_hooks.sync.merging import Merge
 from aios_hooks.sync.outgoing import secrets_in
+from aios_hooks.sync.programs import require_no_programs
 from aios_hooks.sync.remote import Remote
 from aios_hooks.sync.state import record_sync
 from aios_hooks.sync.working_tree import commit_edits, move_to
@@ -148,9 +149,11 @@ class _Sync:
         base, ours = trees.merge_base(git, head, commit), trees.read_tree(git, head)
         if base == head:
             incoming.require_safe_paths(ours, theirs)
+            require_no_programs(git, ours, theirs, commit)
             return move_to(git, head, ours, commit, theirs)
         merge = Merge(git, trees.read_tree(git, base), ours, theirs)
         incoming.require_safe_paths(ours, merge.tree)
+        require_no_programs(git, ours, merge.tree, commit)
         incoming.require_readable(git, merge.tree, "The merged")
         merged = git.commit_tree(trees.write_tree(git, merge.tree), [head, commit], "Merge the remote vault")
         if not move_to(git, head, ours, merged, merge.tree):
