@@ -1,4 +1,4 @@
-"""Secrets that are known by what stands before them: a key's name, a flag, a header or a URL's user."""
+"""Secrets that are known by what stands before them: a key's name, a header or a URL's user."""
 
 from aios_hooks.redact.text import ALNUM, BASE64, DIGITS, LOWER, REDACTED, TOKEN, UPPER, Span, Text, is_wordy, stands_in
 from aios_hooks.redact.values import is_code, is_generated, is_name, is_noise, is_secret_in_prose, is_secret_value
@@ -7,33 +7,36 @@ _REACH = 256
 _NAME = ALNUM + "_-."
 _QUOTES = "\"'`"
 _BARE = TOKEN + "!#$*?@^:()[]{}<>|,;&"
-_LEADS = ("pass", "pw", "secret", "token", "key", "auth", "cred", "sig", "session", "_pat")
+_LEADS = (
+    "pass",
+    "pw",
+    "secret",
+    "token",
+    "key",
+    "auth",
+    "cred",
+    "sig",
+    "session",
+    "_pat",
+    "_sk",
+    "psk",
+    "_tok",
+    "_tkn",
+    "pepper",
+)
 _PASSWORDS = ("password", "passwd", "passphrase", "passcode")
 _TOKENS = ("secret", "token", "apikey", "secretkey", "accesskey", "privatekey", "authkey", "credential", "credentials")
+_SHORT_FORMS = ("sk", "psk", "tok", "tkn", "pepper")
 _KEY_KINDS = (
     "api secret access private master encryption signing license auth account client app admin service subscription "
     "shared session jwt hmac aes crypto deploy write"
 )
 _PUBLIC_KINDS = "public pub publishable cache primary foreign sort partition idempotency object s3 host page next max"
 _QUALIFIERS = "prod production dev staging test live local old new base value data b64 base64 hex string"
-_NOT_VALUES = (
+NOT_VALUES = (
     "true false none null nil undefined yes no on off string str text bytes int number boolean bool any unknown "
     "required optional empty unset hidden masked missing invalid incorrect expired include omit same-origin "
     "password pass passwd secret token key value varchar inherit prompt enabled disabled default auto"
-)
-_COMMAND_FLAGS = (
-    ("mysql", " -p"),
-    ("mariadb", " -p"),
-    ("sshpass", " -p "),
-    ("sshpass", " -p"),
-    (" login", " -p "),
-    ("mongo", " -p "),
-    ("redis-cli", " -a "),
-    ("sqlcmd", " -P "),
-    ("curl", " -u "),
-    ("curl", " --user "),
-    ("identified", " BY "),
-    ("identified", " by "),
 )
 
 
@@ -72,29 +75,6 @@ def authorizations(text: Text) -> list[Span]:
     return spans
 
 
-def command_passwords(text: Text) -> list[Span]:
-    spans = []
-    for program, flag in _COMMAND_FLAGS:
-        if flag not in text.source:
-            continue
-        done = 0
-        for place in text.places(program):
-            line = text.source[place : place + _REACH].replace("\\\n", "  ")
-            for stop in ("\n", " && ", " | ", "; "):
-                line = line.partition(stop)[0]
-            start = place + line.find(flag) + len(flag)
-            if flag not in line or start < done:
-                continue
-            start, done, _quoted = _value_at(text, start)
-            if program == "curl":
-                start = text.source.find(":", start, done) + 1 or done
-            value = text.source[start:done]
-            is_port = ":" in value and not value.strip(DIGITS + ":.")
-            if not (stands_in(value) or is_port or value[0] == "-" or value.lower() in _NOT_VALUES.split()):
-                spans.append((start, done, "password"))
-    return spans
-
-
 def labelled_values(text: Text) -> list[Span]:
     """`KEY=value` in all its spellings, and generated text soon after a word such as "token"."""
     spans = []
@@ -127,6 +107,8 @@ def _kind(name: str) -> str | None:
         return None
     if last.endswith(_TOKENS) or (last == "key" and previous in _KEY_KINDS.split()):
         return "secret"
+    if last in _SHORT_FORMS and previous:
+        return "key" if name.islower() else "secret"
     if last in ("pass", "pwd", "pw", "auth", "authorization", "creds", "pat", "jsessionid"):
         return "secret" if name not in ("PASS", "PWD") else "key"
     return "key" if last in ("key", "sig", "session", "sessionid") or name.endswith("-Signature") else None
@@ -154,13 +136,13 @@ def _assigned(text: Text, name: str, end: int, kind: str) -> Span | None:
     gap = ahead[: len(ahead) - len(rest)]
     if sign == "=" and gap.startswith("= "):
         return None  # An empty variable, and then the next word.
-    start, stop, quoted = _value_at(text, end + len(gap) + rest.startswith(('b"', "b'")))
+    start, stop, quoted = value_at(text, end + len(gap) + rest.startswith(('b"', "b'")))
     value = text.source[start : min(stop, start + _REACH)]
     if sign == "," and not quoted:
         return None
     if sign and kind != "key" and is_noise(value):
         return start, stop, kind
-    if stands_in(value) or value.lower() in _NOT_VALUES.split() or text.source.startswith(REDACTED, stop):
+    if stands_in(value) or value.lower() in NOT_VALUES.split() or text.source.startswith(REDACTED, stop):
         return None
 
     in_env = gap == "=" and (name.isupper() or name.startswith("--"))
@@ -183,7 +165,7 @@ def _assigned(text: Text, name: str, end: int, kind: str) -> Span | None:
     return (start, stop, kind) if secret else None
 
 
-def _value_at(text: Text, start: int) -> tuple[int, int, bool]:
+def value_at(text: Text, start: int) -> tuple[int, int, bool]:
     """Where the value begins and ends, and whether it is in quotes."""
     source = text.source
     quote = next((mark for mark in ('\\"', '"', "'", "`") if source.startswith(mark, start)), "")

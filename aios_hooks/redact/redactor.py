@@ -3,7 +3,7 @@
 It runs in hooks, so the finders use string methods alone, and each reads a bounded stretch for every lead it follows.
 """
 
-from aios_hooks.redact import blocks, labels, vendors
+from aios_hooks.redact import blocks, commands, labels, vendors
 from aios_hooks.redact.text import REDACTED, Span, Text
 
 _FINDERS = (
@@ -13,7 +13,10 @@ _FINDERS = (
     vendors.aws_secret_keys,
     labels.url_passwords,
     labels.authorizations,
-    labels.command_passwords,
+    commands.flag_values,
+    commands.first_arguments,
+    commands.piped_values,
+    commands.sql_passwords,
     labels.labelled_values,
 )
 _MAX_PASSES = 8

@@ -82,7 +82,16 @@ def is_random(value: str) -> bool:
     if "a" not in classes or "A" not in classes or not value.strip(HEX + "-"):
         return False
     flips = sum(classes.count(pair) for pair in ("aA", "a0", "A0", "0a", "0A", "AAa"))
-    return flips * 4 >= len(value) and not is_wordy(value)
+    return flips * 4 >= len(value) and not is_wordy(value) and not is_path(value)
+
+
+def is_path(value: str) -> bool:
+    """Whether it reads as a path, though a part of it be a hash: at least half of its other parts are words."""
+    if "/" not in value or "+" in value or "=" in value:
+        return False
+    parts = [part for part in value.translate(_SEPARATORS).split() if len(part) < 16 or part.strip(HEX)]
+    words = [part for part in parts if 3 <= len(part) <= 15 and part.isalpha() and part[1:].islower()]
+    return len(words) >= min(2, len(parts)) and 2 * len(words) >= len(parts) > 0
 
 
 def stands_in(value: str) -> bool:

@@ -1,6 +1,6 @@
 """Whether the value beside a label such as "password" is a secret, or only code or English."""
 
-from aios_hooks.redact.text import ALNUM, DIGITS, HEX, REDACTED, TOKEN, is_random, is_wordy
+from aios_hooks.redact.text import ALNUM, DIGITS, HEX, REDACTED, TOKEN, is_path, is_random, is_wordy
 
 _SETTINGS = ("env", "environ", "settings", "config", "secrets", "self", "this", "args", "var")
 _METHODS = ("argon2", "bcrypt", "sha1", "sha2", "sha5", "sha-", "pbkdf2", "base64", "utf", "aes-", "scram-", "oauth")
@@ -90,7 +90,7 @@ def is_secret_in_prose(value: str, kind: str, has_verb: bool, quoted: bool) -> b
 
 def is_noise(value: str) -> bool:
     """What a password manager makes. Its marks may look like code or a placeholder by chance."""
-    if len(value) < 12 or " " in value or REDACTED in value:
+    if len(value) < 12 or " " in value or REDACTED in value or is_path(value):
         return False
     runs = "".join(letter if letter in ALNUM else " " for letter in value).split()
     return is_random("".join(runs)) and not all(len(run) > 2 and is_wordy(run) for run in runs)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 # Raise the number whenever the same text would be parsed, stemmed or redacted in another way.
-VERSION = f"{__version__} 2"
+VERSION = f"{__version__} 3"
 NO_FILE = 0
 
 

@@ -80,6 +80,30 @@ LABELLED = [
             "https://{}@example.com/repo.git",
         )
     ],
+    *[
+        (form, value)
+        for value in (PASSWORD, made_up(28))
+        for form in (
+            "echo {} | docker login -u ci --password-stdin ghcr.io",
+            "echo -n '{}'|helm registry login --password-stdin host",
+            "printf '%s' \"{}\" \\\n  | gh auth login --with-token",
+            "echo {} | sudo -S apt update",
+            "podman login --password-stdin host <<< '{}'",
+            "vault login {}",
+            "vault login -no-print {} && make",
+            "vault operator unseal {}",
+            "keytool -list -keystore app.jks -storepass {}",
+            "jarsigner -keypass {} app.jar",
+            "openssl pkcs12 -export -passout pass:{}",
+            "ldapsearch -D cn=admin -w {}",
+            "STRIPE_SK={}",
+            "export WIFI_PSK='{}'",
+            "create user app identified by {};",
+            "ALTER USER app IDENTIFIED WITH caching_sha2_password BY '{}'",
+            "grant usage on db.* to 'app'@'%' identified by '{}'",
+        )
+    ],
+    ("keytool -list -storepass {}", "changeit"),
     ("here is the key for staging: {}", made_up(40)),
     ("DB_PASS={}", "swordfish"),
     ("the password is {}", "Lli()D.qA" + ",XW6/&r"),
@@ -138,6 +162,15 @@ sorted(rows, key=lambda row: row.id)
 fetch(url, {credentials: "same-origin"})
 pad_token="<pad>" eos_token_id=50256
 Wrap it in `<private>` tags.
+A tenant is identified by its slug, and a user is uniquely identified by `email`.
+Create user rows first: each is identified by id.
+Run vault login first, or vault login -method=oidc role=dev
+echo $TOKEN | docker login --password-stdin
+echo hello | sudo -s tee greeting; echo main | git hash-object --stdin
+The key is in /Users/dev/Library/Caches/3f2a9c1d4e5b6a7980f1e2d3c4b5a69788796a5b/index
+The session is under Library/Caches/3f2a9c1d4e5b6a7980f1e2d3c4b5a697
+token: /var/folders/zX9kQ2mB7vLp4Rt8Wc1nYh3K/Cache/state
+LANG_SK=Slovak customer_sk=order_id
 """.splitlines()
 
 
