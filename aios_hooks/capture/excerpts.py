@@ -1,7 +1,7 @@
 """Cutting text down to a digest's entries. All of it is screened before it is shortened."""
 
-from aios_hooks.capture.typed import GAP, own_words
-from aios_hooks.formats.text import count, one_line, shorten
+from aios_hooks.capture.typed import own_words
+from aios_hooks.formats.text import GAP, both_ends, count, one_line, shorten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,24 +52,28 @@ def reply_excerpt(screen: "Screen", reply: str) -> str:
     return both_ends(line, _REPLY_LENGTH)
 
 
-def both_ends(line: str, limit: int) -> str:
-    """A line's opening and its ending, within `limit` characters. The ending begins with a sentence if it can."""
-    if len(line) <= limit:
-        return line
-    half = line[-limit // 2 :]
-    ending = half.partition(". ")[2]
-    if len(ending) < limit // 4:
-        ending = "…" + half.split(" ", 1)[-1]
-    return f"{shorten(line, limit - len(ending) - len(GAP) - 2)} {GAP} {ending}"
-
-
 def commit_entries(screen: "Screen", commits: "list[Commit]") -> list[tuple[str, str]]:
     entries = []
     for commit in commits:
         entries.append(("commit", f"{commit.sha} {excerpt(screen, commit.subject, 200)}"))
         if commit.body:
-            entries.append(("body", excerpt(screen, commit.body, 600)))
+            entries.append(("body", excerpt(screen, _bullets_as_sentences(screen.mask(commit.body)), 600)))
     return entries
+
+
+def _bullets_as_sentences(body: str) -> str:
+    """On one line, a list would read as a single run-on sentence."""
+    parts = [""]
+    for line in map(str.strip, body.splitlines()):
+        marker, _, rest = line.partition(" ")
+        if marker in ("-", "*", "+", "•") or (marker[:-1].isdigit() and marker[-1] in ".)"):
+            parts.append(rest)
+        elif not line and len(parts) > 1:
+            parts.append("")
+        else:
+            parts[-1] += f" {line}"
+    *ended, last = [part.strip() for part in parts if part.strip()] or [""]
+    return " ".join([*(part.rstrip(".:;,") + "." for part in ended), last])
 
 
 def uncommitted_entries(screen: "Screen", activity: "Activity") -> list[tuple[str, str]]:

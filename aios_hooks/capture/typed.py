@@ -1,6 +1,7 @@
 """Telling what the user typed from what they pasted, and a request from small talk."""
 
-GAP = "[…]"
+from aios_hooks.formats.text import GAP
+
 _PASTE_OPENS = "<pasted_content"
 _PASTE_CLOSES = "</pasted_content"
 _GO_AHEAD = "ahead carry continue do go going proceed sure y yeah yep yes"

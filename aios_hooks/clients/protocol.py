@@ -73,9 +73,6 @@ class History(Protocol):
     def past_sessions(self, checkouts: Iterable[str]) -> list[PastSession]:
         """The sessions that may have run in these folders or below. The caller decides by each one's `folder`."""
 
-    def memory_files(self, checkout: str) -> list[Path]:
-        """The notes that the client keeps by itself about a repo."""
-
 
 class Wiring(Protocol):
     """`wiring.py`: what `aios wire` writes for the client, and what would keep the client from acting on it."""

@@ -3,6 +3,7 @@
 from aios_hooks.errors import AiosError
 
 BOM = "\ufeff"
+GAP = "[…]"  # where words were left out
 # Control characters could move a terminal's cursor, and bidi overrides can make a line read as another.
 _UNPRINTABLE = dict.fromkeys([*range(9), *range(14, 28), 127, *range(128, 133), *range(134, 160)])
 _UNPRINTABLE.update(dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A), 0xFEFF]))
@@ -61,6 +62,17 @@ def shorten(text: str, limit: int) -> str:
         return text
     space = text.rfind(" ", limit // 2, limit)
     return text[: space if space > 0 else limit - 1] + "…"
+
+
+def both_ends(line: str, limit: int) -> str:
+    """A line's opening and its ending, within `limit` characters. The ending begins with a sentence if it can."""
+    if len(line) <= limit:
+        return line
+    half = line[-limit // 2 :]
+    ending = half.partition(". ")[2]
+    if len(ending) < limit // 4:
+        ending = "…" + half.split(" ", 1)[-1]
+    return f"{shorten(line, limit - len(ending) - len(GAP) - 2)} {GAP} {ending}"
 
 
 def composed(text: str) -> str:

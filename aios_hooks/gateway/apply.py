@@ -1,5 +1,7 @@
 """The gateway's front door: one operation from one caller."""
 
+from dataclasses import replace
+
 from aios_hooks.errors import AiosError
 from aios_hooks.gateway.caller import Caller
 from aios_hooks.gateway.facts.append import append
@@ -8,8 +10,10 @@ from aios_hooks.gateway.facts.cues import offer_cues
 from aios_hooks.gateway.facts.forget import forget
 from aios_hooks.gateway.facts.quotes import recent_user_turns, said_in
 from aios_hooks.gateway.facts.recordings import second
+from aios_hooks.gateway.facts.rewording import quote_behind
 from aios_hooks.gateway.operations import Append, Correct, Create, Operation, Outcome, Provenance, validated
 from aios_hooks.gateway.store.transaction import Transaction, write
+from aios_hooks.vault.facts import read_facts
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
@@ -68,7 +72,19 @@ def provenance_of(
     revive = again or isinstance(operation, Correct)
     if caller.person:
         return Provenance("user", "typed at a terminal", revive=revive)
-    if isinstance(operation, Append | Correct) and said_in(recent_user_turns(vault, project), operation.text):
-        return Provenance("user", "the user's own words in an agent session", by_model=caller.model, revive=revive)
+    if isinstance(operation, Append | Correct):
+        turns = list(recent_user_turns(vault, project))
+        users = Provenance("user", "the user's own words in an agent session", by_model=caller.model, revive=revive)
+        if said_in(turns, operation.text):
+            return users
+        if caller.model and (quote := quote_behind(turns, operation.text, _corrected_text(vault, project, operation))):
+            return replace(users, evidence="an agent's wording of what the user said in its session", quote=quote)
     who = "an agent" if caller.model else "a script or an agent"
     return Provenance("agent", f"sent by {who}, with no quote", by_model=caller.model, revive=revive)
+
+
+def _corrected_text(vault: Vault, project: Project, operation: Append | Correct) -> str:
+    if not isinstance(operation, Correct):
+        return ""
+    facts = read_facts(vault, project, everything=False, problems=[])
+    return next((fact.text for fact in facts if fact.id == operation.id), "")

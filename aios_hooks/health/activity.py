@@ -10,11 +10,12 @@ from aios_hooks.formats.clock import days_since
 from aios_hooks.formats.digest import Turn
 from aios_hooks.formats.fact import Fact
 from aios_hooks.formats.note import Note
-from aios_hooks.formats.text import count, shorten
+from aios_hooks.formats.text import both_ends, count, shorten
 from aios_hooks.health.repeats import repeats
 from aios_hooks.health.reviews import reviews
-from aios_hooks.health.sessions import DaysWork, days_ago, recent_work
+from aios_hooks.health.sessions import DaysWork, days_ago, local_day, recent_work
 from aios_hooks.policy.screen import Screen
+from aios_hooks.recall.context.left_off import Handoff, branches
 from aios_hooks.recall.show.fence import fenced, inert
 from aios_hooks.recall.show.labels import DOUBTS, check_facts
 from aios_hooks.vault import layout
@@ -48,7 +49,7 @@ def activity(vault: Vault, scope: str, days: int, problems: list[str]) -> dict[s
         "work": _by_day([each for each in work if each.day >= first]),
         "recorded": [_fact(fact, mask, checks) for fact in recorded],
         "todos": [_fact(fact, mask, checks) for fact in todos],
-        "left_off": list(_left_off(work)),
+        "left_off": _left_off(vault, scope, work),
         "repeated": repeats(work),
         "queued": sum(len(waiting(vault, project)) for project in vault.projects(scope)),
         "needs_ingest": any(waiting_for_user(vault, project) for project in vault.projects(scope)),
@@ -69,7 +70,7 @@ def activity_text(report: dict[str, Any]) -> str:
         or ["No agent session in this period."],
         "Recorded": [*_left_out(report, "recorded", _MAX_FACTS), *map(_fact_line, recorded)],
         "Open threads": [
-            *map(_left_off_line, report["left_off"][-_MAX_REPEATS:]),
+            *map(_left_off_line, report["left_off"][-_MAX_WORK:]),
             *map(_fact_line, todos),
             *_left_out(report, "todos", _MAX_FACTS),
         ],
@@ -121,19 +122,27 @@ def _by_day(work: list[DaysWork]) -> list[dict[str, Any]]:
     ]
 
 
-def _left_off(work: list[DaysWork]) -> Iterator[dict[str, str]]:
-    """How each project's latest session ended."""
-    for last in sorted({each.project: each for each in work}.values(), key=lambda each: each.day):
-        # A later commit may have taken the files in, so only the last look at the checkout counts.
-        looks = [turn for turn in last.turns if any(label in ("commit", "changed", "new") for label, _ in turn.entries)]
-        files = [text for turn in looks[-1:] for text in turn.texts("changed") + turn.texts("new")]
-        yield {
-            "project": last.project,
-            "day": last.day,
-            "branch": last.turns[-1].branch,
-            "uncommitted": "; ".join(files),
-            "closing": "".join(last.turns[-1].texts("closing")[-1:]),
+def _left_off(vault: Vault, scope: str, work: list[DaysWork]) -> list[dict[str, str]]:
+    """How each project's latest work ended, and the open work on its other branches. Oldest first."""
+    ended = []
+    for name in dict.fromkeys(each.project for each in work):
+        by_branch: dict[str, list[Turn]] = {}
+        for turn in (turn for each in work if each.project == name for turn in each.turns):
+            by_branch.setdefault(turn.branch, []).append(turn)
+        *others, latest = sorted(map(Handoff, by_branch.values()), key=lambda x: (x.has_work, x.last.time))
+        _, existing = branches(vault.project(scope, name))
+        still_open = [x for x in others if x.is_open and (x.last.branch in existing or not existing)]
+        ended += [(name, handoff) for handoff in (*still_open, latest)]
+    return [
+        {
+            "project": name,
+            "day": local_day(handoff.last.time),
+            "branch": handoff.last.branch,
+            "uncommitted": "; ".join(handoff.uncommitted("changed") + handoff.uncommitted("new")),
+            "closing": handoff.closing,
         }
+        for name, handoff in sorted(ended, key=lambda pair: pair[1].last.time)
+    ]
 
 
 def _fact(fact: Fact, mask: Callable[[str], str], checks: dict[str, str]) -> dict[str, str]:
@@ -158,7 +167,7 @@ def _work_line(row: dict[str, Any]) -> str:
 
 def _left_off_line(row: dict[str, str]) -> str:
     parts = [f"{row['project']} was left on {row['day']}" + (f", on branch {row['branch']}" if row["branch"] else "")]
-    parts += [f"{key}: {shorten(row[key], 240)}" for key in ("uncommitted", "closing") if row[key]]
+    parts += [f"{key}: {both_ends(row[key], 300)}" for key in ("uncommitted", "closing") if row[key]]
     return "; ".join(parts)
 
 

@@ -3,7 +3,7 @@
 from aios_hooks.capture.session import Session, SessionBusyError, session_key
 from aios_hooks.capture.trail import Trail
 from aios_hooks.clients.event import Event
-from aios_hooks.formats.text import shorten
+from aios_hooks.formats.text import both_ends
 from aios_hooks.hooks.turns import capture
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
@@ -34,4 +34,4 @@ def _checkpoint(session: Session, trail: Trail) -> list[str]:
         ("Open thread, still failing", "; ".join(state.get("failures", []))),
         ("Open thread, last said", state.get("closing", "")),
     ]
-    return [f"{label}: {shorten(text, 400)}" for label, text in parts if text]
+    return [f"{label}: {both_ends(text, 400)}" for label, text in parts if text]

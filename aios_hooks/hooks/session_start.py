@@ -4,6 +4,7 @@ import os
 
 from aios_hooks.background import ingest_runs, learned, problems
 from aios_hooks.background.upgrade import report_unfinished_upgrade
+from aios_hooks.capture.client_notes import ClientNotes
 from aios_hooks.capture.given import Given, passage_key
 from aios_hooks.capture.receipts import START
 from aios_hooks.capture.session import Session, SessionBusyError, session_key
@@ -28,6 +29,7 @@ def handle(event: Event, vault: Vault, project: Project) -> Reply:
     with SideStep("Reading the repo's instruction files"):
         loaded = loaded_by_client(event, project)
         warning = outdated_warning(vault, project, loaded)
+        loaded.noted = ClientNotes(vault, project).loaded_by(event.client)
     context = starting_context(vault, project, checkpoint, in_checkout(project, event.cwd), loaded, warning)
     wrong = _after_context(event, vault, project, context)
     return Reply(context=context.text, notice=_notice(vault, project, context, wrong))

@@ -6,6 +6,7 @@ import time
 from aios_hooks import machine
 from aios_hooks.background import spawn
 from aios_hooks.background.chosen_engine import is_automatic
+from aios_hooks.capture.client_notes import ClientNotes
 from aios_hooks.clients.event import Event
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.hashing import short_hash
@@ -20,7 +21,7 @@ _LATEST_DIGESTS = 10
 
 
 def wait_for_requests(event: Event, vault: Vault, project: Project) -> None:
-    """If the user has asked for something to be remembered and it is no fact yet, hold the start until it is.
+    """Hold the start until what the user asked to have remembered, and what a client has noted, are facts.
 
     That is rare: it takes a crash, a session that is still open, or one that ended a moment ago.
     """
@@ -28,16 +29,18 @@ def wait_for_requests(event: Event, vault: Vault, project: Project) -> None:
         return
     paths = [path for path in digests.queued(vault, project)[-_LATEST_DIGESTS:] if _holds_request(vault, path)]
     state_path = f"{vault.state}/ingest/waited/{short_hash(project.key)}"
-    # Digests that stay queued after a wait are stuck, and must not slow every start.
-    if not paths or machine.load_state(state_path).get("paths") == paths:
+    notes = ClientNotes(vault, project)
+    awaited = [*paths, notes.stamp()] if notes.have_changed() else paths
+    # What is still there after a wait is stuck, and must not slow every start.
+    if not awaited or machine.load_state(state_path).get("paths") == awaited:
         return
     try:
-        machine.save_state(state_path, {"paths": paths})
+        machine.save_state(state_path, {"paths": awaited})
         spawn.detach(vault, "learn", project.key, seconds=_LEARN_SECONDS)
     except OSError:
         return  # the session must still get its context
     deadline = time.monotonic() + _WAIT_SECONDS
-    while any(map(vault.exists, paths)):
+    while any(map(vault.exists, paths)) or ClientNotes(vault, project).have_changed():
         if time.monotonic() > deadline:
             return
         time.sleep(0.02)
@@ -72,7 +75,7 @@ def _start_learning(vault: Vault, project: Project, *command: str) -> None:
     """`command` runs the rules over the queue, and then starts the model itself."""
     if not _may_learn(vault, project):
         return
-    if digests.queued(vault, project):
+    if digests.queued(vault, project) or ClientNotes(vault, project).have_changed():
         spawn.detach(vault, *command, seconds=_LEARN_SECONDS)
     else:
         start_model(vault, project)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from aios_hooks.capture.client_notes import note_files
 from aios_hooks.capture.conversation import Conversation
 from aios_hooks.capture.session import Session, session_key
 from aios_hooks.capture.transcript import Transcript
@@ -103,11 +104,10 @@ def queue_sessions(importer: Importer, project: Project, reading: Reading) -> No
 
 def keep_memory_files(importer: Importer, project: Project) -> None:
     """Keep each client's own notes about the repo as sources."""
-    for client in CLIENTS:
-        for path in history(client).memory_files(project.checkout):
-            with importer.item(path):
-                name, summary = f"{project.name} memory/{path.stem}", f"From {adapter(client).TITLE}'s own memory"
-                importer.note("Sources", project.scope, name, markdown_at(path), summary)
+    for path, client in note_files(project.checkout).items():
+        with importer.item(path):
+            name, summary = f"{project.name} memory/{Path(path).stem}", f"From {adapter(client).TITLE}'s own memory"
+            importer.note("Sources", project.scope, name, markdown_at(Path(path)), summary)
 
 
 def _checkout_of(vault: Vault, project: Project, folder: str, worktrees: set[str]) -> str:

@@ -14,6 +14,7 @@ from aios_hooks.background.chosen_engine import has_model, is_automatic
 from aios_hooks.formats.clock import believed, instant
 from aios_hooks.gateway.caller import Caller
 from aios_hooks.gateway.store.transaction import locked
+from aios_hooks.ingest.client_memory import follow_client_notes
 from aios_hooks.ingest.engines.call import Engine
 from aios_hooks.ingest.queue.batch import RECENT_DAYS, Batch, read_queue, read_unread
 from aios_hooks.ingest.queue.draft import Draft
@@ -29,8 +30,9 @@ _BACKLOG_SHARE = 0.5
 
 
 def learn(vault: Vault, project: Project) -> Ingested:
-    """Keep what the queued digests state outright, and archive them. It is free, and takes a moment."""
+    """Keep what the clients' notes and the queued digests state outright, and archive those. It is free and quick."""
     with locked(vault):  # a session's end and the next one's start may both come here
+        learned.keep(vault, project, follow_client_notes(vault, _CALLER, project))
         queue = read_queue(vault, project)
         for why in queue.unreadable:
             problems.report(why)

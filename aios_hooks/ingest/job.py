@@ -14,6 +14,7 @@ from aios_hooks.errors import AiosError
 from aios_hooks.formats.text import count
 from aios_hooks.gateway.caller import Caller
 from aios_hooks.gateway.store.recovery import recovered
+from aios_hooks.ingest.client_memory import follow_client_notes
 from aios_hooks.ingest.engines import choice
 from aios_hooks.ingest.engines.call import Engine
 from aios_hooks.ingest.planning import backlog
@@ -58,6 +59,8 @@ def run_ingest(
     planner = Planner(vault, projects[0] if len(projects) == 1 else None, report, seconds)
     job = Job(vault, caller, report, planner, progress)
     for project in projects:
+        if not dry_run:
+            _follow_notes(vault, caller, project, report)
         if not _has_digests(vault, project, again=again):
             continue
         try:
@@ -73,6 +76,14 @@ def run_ingest(
             report.ingested = job.draft.commit(dry_run=dry_run)
             job.settle(dry_run=dry_run)
     return report
+
+
+def _follow_notes(vault: Vault, caller: Caller, project: Project, report: Report) -> None:
+    try:
+        if facts := follow_client_notes(vault, caller, project):
+            report.notes.append(f"{project.key}: {count(len(facts), 'fact')} from the agent's own notes")
+    except AiosError as error:
+        report.fail(vault, project, str(error))
 
 
 def _has_digests(vault: Vault, project: Project, *, again: bool) -> bool:

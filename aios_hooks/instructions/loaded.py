@@ -18,6 +18,7 @@ class Loaded:
 
     def __init__(self, checkout: str, folder: str, names: tuple[str, ...]) -> None:
         self.texts: dict[str, str] = {}
+        self.noted: set[str] = set()  # the ids of the facts that the client has in its own memory
         for each in _from_root_down_to(folder):
             paths = [os.path.join(each, name) for name in names]
             present = [path for path in paths if os.path.exists(os.path.join(checkout, path))]

@@ -2,28 +2,37 @@
 
 from aios_hooks.redact.text import BASE64, DIGITS, Span, Text
 
-_OPEN, _CLOSE = "<private>", "</private>"
+_TAG = "private"
 _KEY_LINE = 40
 
 
 def private_tags(text: Text) -> list[Span]:
     """Tags nest, and one that is never closed runs to the end."""
-    tags = [(place, _OPEN) for place in text.places(_OPEN)] + [(place, _CLOSE) for place in text.places(_CLOSE)]
     spans = []
     depth = start = 0
-    for place, tag in sorted(tags):
-        if text.before(place, 1) == "`" and text.source.startswith("`", place + len(tag)):
+    for place, end, opens in filter(None, (_tag_around(text, word) for word in text.places(_TAG))):
+        if text.before(place, 1) == "`" and text.source.startswith("`", end):
             continue  # The tag is being spoken of.
-        if tag == _OPEN:
+        if opens:
             start = start if depth else place
             depth += 1
         elif depth:
             depth -= 1
             if not depth:
-                spans.append((start, place + len(tag), "private block"))
+                spans.append((start, end, "private block"))
     if depth:
         spans.append((start, len(text.source), "private block"))
     return spans
+
+
+def _tag_around(text: Text, word: int) -> tuple[int, int, bool] | None:
+    """Where a tag starts and ends, and whether it opens. People type spaces and attributes in it, or a backslash."""
+    _, bracket, lead = text.before(word, 6).rpartition("<")
+    rest, closed, _ = text.source[word + len(_TAG) : word + 200].partition(">")
+    has_attributes = rest.startswith(" ") and "=" in rest and "\n" not in rest
+    if not (bracket and closed) or lead.strip(" \t/\\") or (rest.strip() and not has_attributes):
+        return None
+    return word - len(lead) - 1, word + len(_TAG) + len(rest) + 1, not lead.strip()
 
 
 def private_keys(text: Text) -> list[Span]:

@@ -13,6 +13,7 @@ from aios_hooks.hooks.indexing import keep_precedents_fresh
 from aios_hooks.importing.importer import run_import
 from aios_hooks.importing.sessions import Reading, find_sessions, queue_sessions, read_sessions
 from aios_hooks.ingest.automatic import learn
+from aios_hooks.ingest.client_memory import follow_client_notes, pass_over_client_notes
 from aios_hooks.recall.precedents.building import refresh_precedents
 from aios_hooks.repo.git import GitUnavailableError
 from aios_hooks.vault.layout import Project
@@ -21,14 +22,17 @@ from aios_hooks.vault.vault import Vault
 _COMMITS_WORTH_A_WAIT = 5000
 
 
-def bring_in_past_work(vault: Vault, caller: Caller, project: Project) -> list[str]:
-    """Import a wired project's sessions, and keep what they state outright. Returns what to tell the user."""
+def bring_in_past_work(vault: Vault, caller: Caller, project: Project, *, wanted: bool) -> list[str]:
+    """Import a wired project's sessions and its clients' notes, if that is `wanted`. Returns what to tell the user."""
     vault = Vault(vault.root)  # as it stands after the wiring
     project = vault.project(project.scope, project.name)
     if not vault.setting("digest.enabled", project) or not vault.setting("digest.excerpts", project):
         return []
+    if not wanted:
+        pass_over_client_notes(vault, project)
+        return []
     try:
-        return _import_sessions(vault, caller, project)
+        return _follow_notes(vault, caller, project) + _import_sessions(vault, caller, project)
     except (AiosError, OSError) as error:
         return [f"Its past sessions were not brought in: {error} Try `aios import sessions`."]
 
@@ -46,6 +50,11 @@ def index_precedents(vault: Vault, project: Project) -> list[str]:
         return []
     found = f"{count(passages, 'passage')} of conversation, and {count(commits, 'commit')} with a reason"
     return [f"Found {count(passages + commits, 'precedent')} to quote where they apply: {found}."]
+
+
+def _follow_notes(vault: Vault, caller: Caller, project: Project) -> list[str]:
+    facts = follow_client_notes(vault, caller, project)
+    return [f"Kept {count(len(facts), 'fact')} from what the agent had noted by itself."] if facts else []
 
 
 def _import_sessions(vault: Vault, caller: Caller, project: Project) -> list[str]:

@@ -1,4 +1,4 @@
-"""Claude Code's past sessions in a repo, and its own notes about it."""
+"""Claude Code's past sessions in a repo."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -18,7 +18,3 @@ def past_sessions(checkouts: Iterable[str]) -> list[PastSession]:
         folder = next(filter(None, folders), by_name.get(path.parent.name, ""))
         sessions.append(PastSession(path.stem, folder, path))
     return sessions
-
-
-def memory_files(checkout: str) -> list[Path]:
-    return sorted(Path(config_dir(), "projects", folder_name(checkout), "memory").glob("*.md"))

@@ -9,6 +9,7 @@ from aios_hooks.gateway.facts.anchoring import anchors_for
 from aios_hooks.gateway.facts.conditions import folder_of, inherit_conditions, set_conditions
 from aios_hooks.gateway.facts.known import facts_of, is_the_users, rivals_of
 from aios_hooks.gateway.facts.retired_check import RetiredMatch, compare_with_retired, overlap_setting
+from aios_hooks.gateway.facts.rewording import is_an_instruction
 from aios_hooks.gateway.facts.statement import admitted
 from aios_hooks.gateway.notes.fact_notes import ensure_project_note, ensure_scope_note
 from aios_hooks.gateway.operations import Append, Conditions, Outcome, Provenance
@@ -45,7 +46,7 @@ class _Request:
         self._provenance = provenance
         self.path = _note_for(transaction, project, operation)
         self._text = admitted(transaction, project, operation.text)
-        self._kind = _kind_of(operation)
+        self._kind = _kind_of(operation, provenance)
         self._facts = facts_of(transaction, self.path)
         folder = folder_of(project, operation.under)
         standing = [fact for fact in self._facts if not fact.retired and not _holds_elsewhere(fact, folder)]
@@ -155,9 +156,12 @@ def _holds_elsewhere(fact: Fact, folder: str) -> bool:
     return bool(fact.under and folder and fact.under != folder)
 
 
-def _kind_of(operation: Append) -> str:
+def _kind_of(operation: Append, provenance: Provenance) -> str:
     if operation.kind != "fact":
         return operation.kind
     if operation.has_check:
         return "rule"
+    is_passed_on = provenance.by_model and provenance.source == "user" and not provenance.turn
+    if is_passed_on and operation.to == "project" and is_an_instruction(operation.text):
+        return "rule"  # an agent that logs the user's instruction often leaves out `--kind`
     return _IMPLIED_KINDS.get(operation.to, "fact")

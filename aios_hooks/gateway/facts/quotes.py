@@ -8,11 +8,15 @@ from aios_hooks.capture.session import open_sessions
 from aios_hooks.capture.transcript import Transcript
 from aios_hooks.capture.typed import own_words
 from aios_hooks.clients.registry import record_reader
+from aios_hooks.errors import AiosError
+from aios_hooks.formats.digest import parse_turns
 from aios_hooks.formats.text import comparable
+from aios_hooks.vault import digests
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 from aios_hooks.words.wording import QUALIFIER, wording
 
+_EARLIER_TURNS = 3
 _SENTENCE_END = re.compile(r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<=[.!?;])\s+|(?<=[。；！？])|\s*\[…\]\s*")
 # A request to remember may begin in mid-sentence.
 _REQUEST = re.compile(r"(?:,| and| also) (?=(?:please )?(?:remember\b|from now on\b))", re.IGNORECASE)
@@ -79,9 +83,21 @@ def said_in(turns: Iterable[str], words: str) -> bool:
 
 
 def recent_user_turns(vault: Vault, project: Project) -> Iterator[str]:
-    """From the turns under way in this project's agent sessions."""
+    """What the user typed in this project's agent sessions that have a turn under way, oldest first."""
     for session in open_sessions(vault, project):
         state = session.state
-        if "transcript" in state:
-            transcript = Transcript(state["transcript"], record_reader(state["client"]), state.get("cursor", 0))
-            yield from (own_words(text) for kind, _, text in transcript.items() if kind in ("user", "aside", "queued"))
+        if "transcript" not in state:
+            continue
+        transcript = Transcript(state["transcript"], record_reader(state["client"]), state.get("cursor", 0))
+        items = list(transcript.items())
+        if items and "digest" in state:
+            yield from _earlier_turns(vault, project, f"{project.queue}/{state['digest']}.md")
+        yield from (own_words(text) for kind, _, text in items if kind in ("user", "aside", "queued"))
+
+
+def _earlier_turns(vault: Vault, project: Project, digest: str) -> list[str]:
+    try:
+        turns = parse_turns(vault.read(digests.archive_path(project, digest))) + parse_turns(vault.read(digest))
+    except AiosError:
+        return []
+    return [text for turn in turns[-_EARLIER_TURNS:] for text in turn.texts("user")]

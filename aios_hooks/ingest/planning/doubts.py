@@ -10,6 +10,7 @@ from aios_hooks.ingest.planning.evidence import Evidence, plain
 from aios_hooks.ingest.queue import second_thoughts
 from aios_hooks.ingest.queue.commits import commits_in, reverted_subjects
 from aios_hooks.ingest.queue.second_thoughts import GUESS, any_of, stems_of
+from aios_hooks.words.stance import Stance
 from aios_hooks.words.wording import NOT, wording
 
 _ORDER = re.compile(
@@ -31,8 +32,6 @@ _QUESTION = re.compile(
 _REQUEST = any_of(r"(?:can|could|would|will) (?:you|we)|please|let['’]?s")
 # Anyone who can make a program print, or get a commit merged, can put words in these entries.
 _OUTSIDERS = ("failed", "commit", "body")
-_CLAUSE_END = re.compile(r"[,;:.!?]\s|[(—]|\b(?:but|because|so)\b")
-_ANSWER = re.compile(r"^no\b(?=[,.!]| (?:I|we|you|it|that|let['’]?s)\b)", re.IGNORECASE)  # it denies nothing
 _HEDGE_REACH = 80  # characters before a quote, in which a hedge still governs it
 
 
@@ -119,24 +118,7 @@ def _from_outsiders(text: str, evidence: Evidence) -> str:
 
 def _opposed(claim: str, said: str, *, is_rule: bool) -> bool:
     """Whether one denies what the other affirms, and there is nothing that both deny."""
-    one, other = _Stance(claim), _Stance(said)
+    one, other = Stance(claim), Stance(said)
     if is_rule and not other.denied:
         return False  # a prohibition often comes of a complaint, which only says what was done
     return not one.denied & other.denied and bool(one.targets & other.affirmed or other.targets & one.affirmed)
-
-
-class _Stance:
-    """A text's words by whether they follow a negation in their clause. `targets` are the first that do."""
-
-    def __init__(self, text: str) -> None:
-        self.affirmed: set[str] = set()
-        denials = []
-        for clause in _CLAUSE_END.split(_ANSWER.sub("", text)):
-            terms = wording(clause).terms
-            negation = terms.index(NOT) if NOT in terms else len(terms)
-            self.affirmed.update(terms[:negation])
-            denials.append(terms[negation + 1 :])
-        # In "don't use floats, use cents", what is denied is not "use".
-        denials = [tuple(term for term in denial if term not in self.affirmed) for denial in denials]
-        self.denied = {term for denial in denials for term in denial}
-        self.targets = {denial[0] for denial in denials if denial}

@@ -1,7 +1,7 @@
 """The part of a brief that shows the sessions: the user's words whole, and the rest cut short, as tokens cost money."""
 
 from aios_hooks.formats.digest import Turn
-from aios_hooks.formats.text import shorten
+from aios_hooks.formats.text import both_ends, shorten
 from aios_hooks.ingest.planning.known import shown, size_of
 from aios_hooks.ingest.queue.batch import LISTINGS, Batch, Entry
 from aios_hooks.policy.screen import Screen
@@ -49,10 +49,7 @@ def _cut(label: str, text: str) -> str:
         return shorten(text, _USER_LENGTH)
     if label in LISTINGS:
         return shorten(text, _LISTING_LENGTH)
-    if len(text) <= _OTHER_LENGTH:
-        return text
-    # An agent leads with its finding and ends with its caveats.
-    return f"{text[: _OTHER_LENGTH * 3 // 5]} […] {text[-_OTHER_LENGTH * 2 // 5 :]}"
+    return both_ends(text, _OTHER_LENGTH)  # an agent leads with its finding and ends with its caveats
 
 
 def _most_telling(entries: list[Entry], room: int) -> list[Entry]:

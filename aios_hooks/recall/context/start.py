@@ -7,7 +7,7 @@ from aios_hooks.recall.context.budget import choose
 from aios_hooks.recall.context.layers import Item, LayerReader
 from aios_hooks.recall.places.folders import holds_at
 from aios_hooks.recall.show import fence
-from aios_hooks.recall.show.labels import check_facts, fact_line
+from aios_hooks.recall.show.labels import DOUBTS, check_facts, fact_line
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
@@ -33,7 +33,7 @@ class Context:
     def __init__(self) -> None:
         self.text = ""
         self.fact_ids: list[str] = []
-        self.said_by_repo: list[str] = []  # the ids of facts that the client has from an instruction file
+        self.said_by_repo: list[str] = []  # the ids of facts that the client has from an instruction file or its memory
         self.left_out = 0
         self.rules_owed = 0
         self.stale = 0
@@ -97,6 +97,10 @@ def build_context(
     # No more than this many of a layer can be shown, so the rest need neither a check nor a line.
     candidates = {name: layer[: limit // _SHORTEST_LINE] for name, layer in items.items()}
     checks = check_facts(vault, project, _facts_in(candidates["facts"]), _CHECK_SECONDS)
+    if loaded and loaded.noted:  # the client gives these itself, but cannot tell that one's code has changed
+        known = {fact_id for fact_id in loaded.noted if checks.get(fact_id) not in DOUBTS}
+        context.said_by_repo += known
+        items, candidates = _without_facts(items, known), _without_facts(candidates, known)
     _write_fact_lines(candidates, checks, reader.rivalries)
 
     title = f"# AIOS memory for {project.key}"
@@ -146,6 +150,10 @@ def _without_other_folders(items: _Layers, folder: str) -> _Layers:
         return not item.fact or holds_at(item.fact, [folder])
 
     return {name: list(filter(holds_here, layer)) for name, layer in items.items()}
+
+
+def _without_facts(items: _Layers, ids: set[str]) -> _Layers:
+    return {**items, "facts": [item for item in items["facts"] if not item.fact or item.fact.id not in ids]}
 
 
 def _facts_in(items: list[Item]) -> list[Fact]:

@@ -92,8 +92,7 @@ class Wiring:
         notes += [f"It takes the place of {row.path}, which is gone." for row in self._left]
         if seeded:
             notes.append(f"Seeded its note from {count(seeded, 'commit')}.")
-        if self._imports:
-            notes += bring_in_past_work(vault, caller, self.project)
+        notes += bring_in_past_work(vault, caller, self.project, wanted=self._imports)
         notes += index_precedents(vault, self.project)
         self.cautions = self._allowance() + install_recipes() + update_user_wiring(vault)
         for client in self._named:
