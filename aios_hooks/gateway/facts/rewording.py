@@ -73,7 +73,7 @@ def _drops_no_limit(text: str, passage: str) -> bool:
 
 def _takes_same_side(text: str, passage: str) -> bool:
     ours, theirs = Stance(text), Stance(_GERUND_STOP.sub("do not", passage))
-    if ours.affirmed & theirs.denied or (ours.denied & theirs.affirmed) - _IDLE:
+    if (ours.affirmed & theirs.denied | ours.denied & theirs.affirmed) - _IDLE:
         return False
     if theirs.denied and not ours.denied:  # a denial may reach over a comma, as in "don't use tabs, or add semicolons"
         return False
