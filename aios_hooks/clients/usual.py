@@ -45,7 +45,3 @@ def fault_if_uncommitted(worktree: Path, settings: str, title: str) -> str:
     if (worktree / settings).exists():
         return ""
     return f"{title} runs no hooks here until {settings} is committed on this branch."
-
-
-def no_memory_files(checkout: str) -> list[Path]:
-    return []

@@ -179,11 +179,13 @@ def _turns(found: Found, key: str, screen: Screen) -> list[Turn]:
             conversation.take(item, time)
     if transcript.record_count >= _FEWEST_RECORDS_OF_A_TURN and not transcript.item_count:
         raise AiosError(f"No turn in it can be read: this version of {adapter(found.client).TITLE} is not known.")
-    last_time = time or instant(path.stat().st_mtime)
+    exchanges = conversation.finish()
+    if exchanges and not time:  # a client whose records have no times
+        time = instant(path.stat().st_mtime)
     turns = []
-    for number, exchange in enumerate(conversation.finish()):
+    for number, exchange in enumerate(exchanges):
         turn_id = short_hash(key, str(number), exchange.time, exchange.entries[0][1])
-        turns.append(Turn(turn_id, exchange.time or last_time, exchange.branch, exchange.entries))
+        turns.append(Turn(turn_id, exchange.time or time, exchange.branch, exchange.entries))
     return turns
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from aios_hooks.words.sentences import sentences
 from aios_hooks.words.stance import Stance
-from aios_hooks.words.wording import NOT, QUALIFIER, wording
+from aios_hooks.words.wording import QUALIFIER, wording
 
 _CLAUSE_END = re.compile(r"[,;:.!?]\s|[(—]|\b(?:and|or|but|because|so|then)\b", re.IGNORECASE)
 _POLITE_REQUEST = re.compile(r"\b(?:can|could|would|will) you (?:please )?", re.IGNORECASE)
@@ -22,7 +22,8 @@ _INSTRUCTION = re.compile(
     re.IGNORECASE,
 )
 # These are in many an instruction, and say nothing of what it is about.
-_IDLE = wording("use always must should with here this project repo instead any all every stop now from").stems | {NOT}
+_IDLE_WORDS = wording("use always must should with here this project repo instead any all every stop now from not")
+_IDLE = _IDLE_WORDS.stems.union(_IDLE_WORDS.terms)
 _LONGEST_QUOTE = 300
 
 
