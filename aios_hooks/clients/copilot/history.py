@@ -3,12 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from aios_hooks.clients import usual
 from aios_hooks.clients.copilot import config_dir
 from aios_hooks.clients.event import mapping_at, text_at
 from aios_hooks.clients.past_session import PastSession, opening_records
-
-memory_files = usual.no_memory_files
 
 
 def past_sessions(checkouts: Iterable[str]) -> list[PastSession]:

@@ -3,12 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from aios_hooks.clients import usual
 from aios_hooks.clients.opencode import database, database_path
 from aios_hooks.clients.past_session import PastSession
 from aios_hooks.errors import AiosError
-
-memory_files = usual.no_memory_files
 
 
 def past_sessions(checkouts: Iterable[str]) -> list[PastSession]:

@@ -1,7 +1,6 @@
 """Precedents as lines for a reader: dated, with an id, and saying whose words they are."""
 
-from aios_hooks.capture.excerpts import both_ends
-from aios_hooks.formats.text import shorten
+from aios_hooks.formats.text import both_ends, shorten
 from aios_hooks.recall.precedents.precedent import AGENT, BODY, CONVERSATION, SUBJECT, USER, Precedent
 from aios_hooks.recall.show.fence import inert
 
