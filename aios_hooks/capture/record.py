@@ -158,7 +158,7 @@ def _deliver(vault: Vault, project: Project, session: Session) -> None:
     if "undelivered" not in session.state:
         return
     turn_id, block = session.state["undelivered"]
-    path = f"{project.queue}/{session.state['digest']}.md"
+    path = digests.queue_path(vault, project, session.state["digest"])
     if not vault.is_direct(path):  # it may have come with a clone
         raise AiosError(f"A symlink leads {project.queue} elsewhere, so sessions are not saved. Remove the link.")
     text = vault.read_bytes(path) or digest_header(project.key, session.state.get("client", "")).encode()

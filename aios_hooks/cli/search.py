@@ -74,7 +74,7 @@ def _shown(passage: "dict[str, Any]") -> str:
 def _provenance(passage: "dict[str, Any]") -> str:
     if "id" not in passage:
         return ""
-    remarks = [passage["id"], passage["kind"], passage["source"], passage["date"]]
+    remarks = [passage["id"], passage["kind"], passage["source"], passage.get("said_by", ""), passage["date"]]
     if passage["status"] != "current":
         remarks.append(passage["status"])
     if passage["check"] != "none":

@@ -18,7 +18,6 @@ from aios_hooks.policy.screen import Screen
 from aios_hooks.recall.context.left_off import Handoff, branches
 from aios_hooks.recall.show.fence import fenced, inert
 from aios_hooks.recall.show.labels import DOUBTS, check_facts
-from aios_hooks.vault import layout
 from aios_hooks.vault.facts import read_facts
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
@@ -34,7 +33,7 @@ def activity(vault: Vault, scope: str, days: int, problems: list[str]) -> dict[s
     work = _without_retired(vault, scope, recent_work(vault, scope, max(days, _LOOK_BACK_DAYS), problems))
     facts = read_facts(vault, Project(scope), everything=True, problems=problems)
     current = [fact for fact in facts if fact.is_current]
-    priorities = layout.scope_note(scope, "priorities")
+    priorities = vault.scope_note(scope, "priorities")
     written = reviews(vault, scope)
     recorded = [x for x in current if x.kind != "todo" and x.date >= first and x.path != priorities]
     todos = [fact for fact in current if fact.kind == "todo"]

@@ -73,7 +73,7 @@ class Importer:
 
     def digest(self, project: Project, name: str, client: str, turns: list[Turn]) -> None:
         """Queue those of `turns`, already screened, that are neither queued nor ingested."""
-        path = f"{project.queue}/{name}.md"
+        path = digests.queue_path(self.transaction.vault, project, name)
         parts = [x for x in digests.queued(self.transaction.vault, project) if digests.session_name(x) == name]
         texts = map(self.transaction.read, {path, digests.archive_path(project, path), *parts})
         known = {turn.id for text in texts for turn in parse_turns(text)}

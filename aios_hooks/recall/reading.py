@@ -30,10 +30,10 @@ def note_text(vault: Vault, path: str) -> str:
         start, end = fact.span
         lines[start:end] = [None] * (end - start)
         if fact.is_current:
-            lines[start] = fact_line(fact, checks.get(fact.id, "none"), rivals.get(fact.id, ""))
+            lines[start] = fact_line(fact, checks.get(fact.id, "none"), rivals.get(fact.id, ""), vault.people)
     text = "\n".join(line for line in lines if line is not None).strip("\n")
     # They come first, so that no page of a long source is read without them having been seen.
-    if corrections := [fact_line(fact) for fact in corrections_of(vault, path)]:
+    if corrections := [fact_line(fact, people=vault.people) for fact in corrections_of(vault, path)]:
         return "\n".join(["Corrections, which override this source:", *corrections, "", text])
     return text
 

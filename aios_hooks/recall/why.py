@@ -24,7 +24,7 @@ def explain(vault: Vault, project: Project, fact_id: str) -> dict[str, Any]:
     at_hand = project.checkout and fact.path in (project.note, retired_note(project.note))
     checks = check_anchors(project.checkout, fact.anchors) if at_hand and fact.anchors else {}
     return {
-        **fact_record(fact, worst(checks.values())),
+        **fact_record(fact, worst(checks.values()), vault.people),
         "evidence": _evidence(fact, events),
         "checks": [
             {"anchor": x.label, "commit": x.commit, "check": "none", "detail": ""}

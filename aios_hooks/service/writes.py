@@ -61,7 +61,7 @@ def _reach(access: Access, place: Project, operation: Operation) -> Project:
 def _append(transaction: Transaction, place: Project, operation: Append, provenance: Provenance) -> Outcome:
     if operation.to == "project" and not place.name:
         raise UsageError(f"{place.scope} is a whole scope. Name a project, or one of the scope's notes in `to`.")
-    path = place.note if operation.to == "project" else layout.scope_note(place.scope, operation.to)
+    path = place.note if operation.to == "project" else transaction.vault.scope_note(place.scope, operation.to)
     _refuse_symlinks(transaction, path, layout.retired_note(path))
     return apply(transaction, place, operation, provenance)
 

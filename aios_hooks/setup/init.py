@@ -1,6 +1,7 @@
 """Making a vault, or adopting one, and bringing this machine's installation up to date."""
 
 import os
+import shlex
 import shutil
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from aios_hooks.setup.schedule.install import refresh_job
 from aios_hooks.setup.vault_recipes import install_vault_recipes
 from aios_hooks.setup.wiring.vault_guard import guard_locally, share_guard
 from aios_hooks.setup.wiring.wire import refresh_wiring
+from aios_hooks.sync.joining import introduce
 from aios_hooks.vault import layout
 from aios_hooks.vault.vault import Vault, find_vault, open_vault, state_folder
 
@@ -57,9 +59,15 @@ def init(caller: Caller, folder: str = "", scope: str = "") -> list[str]:
         share_guard(transaction)
         return install_vault_recipes(transaction)
 
+    if not (is_new or lacks_git):
+        introduce(vault, caller)
     earlier = [] if is_new else [each.name for each in open_vault(vault.root).scopes]
     kept = write(vault, caller, "Create the vault" if is_new or lacks_git else "Update the vault", build)
     notes = [f"Created the vault at {vault.root}. {_PRIVATE}" if is_new else f"Using the vault at {vault.root}."]
+    if not is_new and (others := open_vault(vault.root).people.others):
+        notes.append(
+            f"It is shared with {others[0]}. If that is you, run `aios sync --same-as {shlex.quote(others[0])}`."
+        )
     if earlier and name and name not in earlier:
         notes.append(
             f"Added the new scope {name}, which shares no memory with {', '.join(earlier)}. "

@@ -12,7 +12,7 @@ from aios_hooks.formats.text import decode, encoding_of
 from aios_hooks.gateway.store.vault_git import VaultGit
 from aios_hooks.sync.merge.digests import merge_digest
 from aios_hooks.sync.merge.facts import FactNotes, merge_facts
-from aios_hooks.sync.merge.manifests import merge_grants, merge_map, merge_repos, merge_scopes
+from aios_hooks.sync.merge.manifests import merge_grants, merge_map, merge_people, merge_repos, merge_scopes
 from aios_hooks.sync.merge.markdown import merge_markdown
 from aios_hooks.sync.merge.sequence import changed_one, merge_apart, merge_line_list
 from aios_hooks.sync.merge.settings import merge_settings
@@ -22,6 +22,7 @@ from aios_hooks.vault.vault import MAX_NOTE_BYTES
 
 _BY_LINE = {
     layout.GRANTS: merge_grants,
+    layout.PEOPLE: merge_people,
     layout.SCOPES: merge_scopes,
     layout.REPOS: merge_repos,
     ".gitignore": merge_line_list,

@@ -20,7 +20,7 @@ from aios_hooks.gateway.store.git_state import require_settled
 from aios_hooks.gateway.store.journal import cleared
 from aios_hooks.gateway.store.transaction import Transaction, locked, write
 from aios_hooks.gateway.store.vault_git import VaultGit
-from aios_hooks.sync import incoming, trees
+from aios_hooks.sync import incoming, joining, trees
 from aios_hooks.sync.merging import Merge
 from aios_hooks.sync.outgoing import secrets_in
 from aios_hooks.sync.programs import require_no_programs
@@ -86,6 +86,7 @@ class _Sync:
             remote.point_at(url)
         if remote.url != earlier_url or os.environ.get("AIOS_FORCE") == "1":
             self._note_shared("")
+        joining.introduce(self._vault, self._caller)
         with locked(self._vault):
             left_out = commit_edits(self._vault, self._git)
         if not remote.url:
@@ -101,6 +102,8 @@ class _Sync:
         vault = Vault(self._vault.root)
         for scope in vault.scopes:
             self._synced.disputed += sorted(disputed_ids(read_facts(vault, Project(scope.name), problems=[])))
+        if self._synced.pulled or self._caller.client != "hook":  # a hook's sync is heard only when it pulls
+            self._synced.remarks += joining.news_of_others(vault)
         return self._synced
 
     def _exchange(self, shared: str, *, push: bool) -> None:
@@ -133,7 +136,11 @@ class _Sync:
         if trees.contains(git, "HEAD", commit):
             return
         theirs = trees.read_tree(git, commit)
-        incoming.require_vault(git, theirs, related=bool(trees.merge_base(git, "HEAD", commit)))
+        is_related = bool(trees.merge_base(git, "HEAD", commit))
+        incoming.require_vault(git, theirs, related=is_related)
+        if not is_related:
+            joining.step_aside(self._vault, self._caller, commit)
+        was_alone = not self._vault.exists(layout.PEOPLE)
         with locked(self._vault):
             require_settled(git)  # the fetch took a while
             for _ in range(_TRIES):
@@ -141,6 +148,7 @@ class _Sync:
                 head = git.head()
                 if self._merge(head, commit, theirs):
                     self._synced.pulled += self._count(commit, head)
+                    joining.introduce(self._vault, self._caller, as_owner=was_alone)
                     return
         raise AiosError("A note keeps changing while AIOS merges it. Nothing is lost; sync again.")
 

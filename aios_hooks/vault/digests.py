@@ -1,9 +1,13 @@
-"""Reading a project's digests, queued or ingested. A digest's name begins with its session's start, in UTC."""
+"""Reading a project's digests, queued or ingested. A digest's name begins with its session's start, in UTC.
+
+In a vault of several people, only this person's are listed.
+"""
 
 from aios_hooks import machine
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.clock import believed
 from aios_hooks.formats.digest import Turn, parse_turns
+from aios_hooks.vault import layout
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
@@ -12,14 +16,14 @@ _UNREAD = ".unread"
 
 def queued(vault: Vault, project: Project) -> list[str]:
     """Paths, oldest first."""
-    return sorted(vault.notes_in(project.queue), key=lambda path: believed(session_name(path)))
+    return sorted(_own(vault, vault.notes_in(project.queue)), key=lambda path: believed(session_name(path)))
 
 
 def archived(vault: Vault, project: Project, latest: int | None = None) -> list[str]:
     """Paths, oldest first: all of them, or the `latest` few."""
     paths: list[str] = []
     for month in reversed(_months(vault, project)):
-        paths = vault.notes_in(f"{project.ingested}/{month}") + paths
+        paths = _own(vault, vault.notes_in(f"{project.ingested}/{month}")) + paths
         if latest and len(paths) >= latest:
             return paths[-latest:]
     return paths
@@ -32,12 +36,17 @@ def _months(vault: Vault, project: Project) -> list[str]:
 
 def session_name(path: str) -> str:
     """A queued file may carry a `+suffix`: it is then a further part of the same session's digest."""
-    return path.rpartition("/")[2][:-3].partition("+")[0]
+    return path.rpartition("/")[2][:-3].partition("+")[0].partition("~")[0]
+
+
+def queue_path(vault: Vault, project: Project, name: str) -> str:
+    """Where this person's session of that name is queued."""
+    return f"{project.queue}/{name}{vault.people.mark}.md"
 
 
 def archive_path(project: Project, path: str) -> str:
     name = session_name(path)
-    return f"{project.ingested}/{name[:7]}/{name}.md"
+    return f"{project.ingested}/{name[:7]}/{name}{layout.name_and_mark(path)[1]}.md"
 
 
 def unread_path(project: Project, path: str) -> str:
@@ -53,7 +62,7 @@ def unread(vault: Vault, project: Project, months: int = 0) -> list[str]:
         names = machine.names_in(vault.path(folder))
         marked = {f"{name.removesuffix(_UNREAD)}.md" for name in names if name.endswith(_UNREAD)}
         paths += [f"{folder}/{name}" for name in names if name in marked]  # a digest may have been deleted by hand
-    return paths
+    return _own(vault, paths)
 
 
 def latest_sessions(vault: Vault, project: Project, number: int, problems: list[str]) -> list[list[Turn]]:
@@ -70,3 +79,8 @@ def latest_sessions(vault: Vault, project: Project, number: int, problems: list[
         sorted(turns.values(), key=lambda turn: believed(turn.time)) for _, turns in sorted(sessions.items()) if turns
     ]
     return sorted(ordered, key=lambda turns: believed(turns[-1].time))[::-1][:number]
+
+
+def _own(vault: Vault, paths: list[str]) -> list[str]:
+    people = vault.people
+    return [path for path in paths if not people.is_anothers(path)] if people.persons else paths

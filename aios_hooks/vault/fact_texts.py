@@ -1,7 +1,6 @@
 """The notes that hold a project's facts, as text, for a hook that cannot afford to parse them."""
 
 from aios_hooks.errors import AiosError
-from aios_hooks.vault import layout
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
@@ -9,7 +8,7 @@ from aios_hooks.vault.vault import Vault
 def fact_notes(vault: Vault, project: Project) -> list[str]:
     """The project's note, or for a whole scope every project's, and then the scope's profiles and learnings."""
     own = [project.note] if project.name else vault.notes_in(f"AIOS/Projects/{project.scope}")
-    return own + layout.scope_notes(project.scope)
+    return own + vault.scope_notes(project.scope)
 
 
 def read_fact_notes(vault: Vault, project: Project) -> dict[str, str]:

@@ -4,6 +4,7 @@ SETTINGS = "AIOS/Systems/aios.toml"
 SCOPES = "AIOS/Systems/layers.tsv"
 REPOS = "AIOS/Systems/repo-layers.tsv"
 GRANTS = "AIOS/Systems/clients.tsv"
+PEOPLE = "AIOS/Systems/people.tsv"
 MASTER_PROMPT = "AGENTS.md"
 
 PROFILES = ("identity", "style", "priorities", "domain", "preferences")
@@ -42,13 +43,39 @@ class Project:
         return f"AIOS/Archive/{self.scope}/forgotten/{self.name}.md"
 
 
-def scope_note(scope: str, name: str) -> str:
-    """One of PROFILES or LEARNINGS."""
-    return f"AIOS/{'Context' if name in PROFILES else 'Learnings'}/{scope}/{name}.md"
+def scope_note(scope: str, name: str, mark: str = "") -> str:
+    """One of PROFILES or LEARNINGS. Each person has profiles of their own: `mark` is as `People.mark`."""
+    if name in PROFILES:
+        return f"AIOS/Context/{scope}/{name}{mark}.md"
+    return f"AIOS/Learnings/{scope}/{name}.md"
 
 
-def scope_notes(scope: str) -> list[str]:
-    return [scope_note(scope, name) for name in PROFILES + LEARNINGS]
+def scope_notes(scope: str, mark: str = "") -> list[str]:
+    return [scope_note(scope, name, mark) for name in PROFILES + LEARNINGS]
+
+
+def name_and_mark(path: str) -> tuple[str, str]:
+    """`identity` and `~k7m2q9ab` for `identity~k7m2q9ab.md`. A digest's `+suffix` is part of neither."""
+    name, tilde, person = path.rpartition("/")[2].partition(".")[0].partition("+")[0].partition("~")
+    return name, tilde + person
+
+
+def is_personal(path: str) -> bool:
+    """Whether the file is one person's: a digest, or a profile with its retired facts and its cues."""
+    area = area_and_scope(path)[0]
+    below = path.split("/", 3)[-1]
+    if area == "Queue" or (area == "Archive" and below.startswith("digests/")):
+        return True
+    folder = below.rpartition("/")[0]
+    holds_profiles = (area, folder) in (("Context", ""), ("Archive", "facts/Context"), ("Maps", "cues/Context"))
+    return holds_profiles and name_and_mark(path)[0].lower() in PROFILES
+
+
+def with_mark(path: str, mark: str) -> str:
+    """The path of a personal file, as another person's."""
+    folder, _, file = path.rpartition("/")
+    name, old_mark = name_and_mark(path)
+    return f"{folder}/{name}{mark}{file[len(name + old_mark) :]}"
 
 
 def hot_note(scope: str) -> str:

@@ -13,6 +13,7 @@ from aios_hooks.vault.cache import Cache
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.letter_case import Spelling
 from aios_hooks.vault.manifests import Scope, WiredRepo, read_repos, read_scopes, require_sound_walls
+from aios_hooks.vault.people import People, own_address
 from aios_hooks.vault.wired_here import is_wired_here
 
 TYPE_CHECKING = False
@@ -32,6 +33,7 @@ class Vault:
         self._settings: dict[str, Any] | None = None
         self._scopes: list[Scope] | None = None
         self._repos: list[WiredRepo] | None = None
+        self._people: People | None = None
 
     @property
     def cache_folder(self) -> str:
@@ -117,6 +119,21 @@ class Vault:
         if self._repos is None:
             self._repos = read_repos(self.read(layout.REPOS), self.path(layout.REPOS))
         return self._repos
+
+    @property
+    def people(self) -> People:
+        if self._people is None:
+            # Read as a plain vault, since a reader that is held to its grants must know whose notes are whose too.
+            table = decode(Vault.read_bytes(self, layout.PEOPLE) or b"", layout.PEOPLE)
+            self._people = People(table, own_address(self.root, self.state)) if table else People()
+        return self._people
+
+    def scope_note(self, scope: str, name: str) -> str:
+        """The path of this person's profile, or of a note of the scope's learnings."""
+        return layout.scope_note(scope, name, self.people.mark)
+
+    def scope_notes(self, scope: str) -> list[str]:
+        return layout.scope_notes(scope, self.people.mark)
 
     def projects(self, scope: str = "") -> list[Project]:
         """Every project with a note, a queue or a wired repo, each with a checkout if this machine has one."""

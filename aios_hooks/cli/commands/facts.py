@@ -44,6 +44,7 @@ ForbidText = Annotated[
     str, typer.Option(metavar="REGEX", help="Stop an edit that adds text which breaks this rule.", show_default=False)
 ]
 _LABELS = {
+    "said_by": "from",
     "under": "under",
     "before": "before",
     "forbid_command": "forbids the command",
@@ -201,7 +202,7 @@ def profile(
     if (name := name.lower()) not in layout.PROFILES:
         raise UsageError(f"There is no profile {name!r}. Choose from {', '.join(layout.PROFILES)}.")
     vault, place = routed(scope, project)
-    path = layout.scope_note(place.scope, name)
+    path = vault.scope_note(place.scope, name)
     if text is not None:
         _write_profile(vault, place.scope, name, text_from(text), replace=replace)
     stored = vault.read(path)

@@ -159,6 +159,7 @@ def _why_lines(record: dict[str, Any]) -> Iterator[str]:
 
     yield f"{record['id']}  {one_line(record['text'])}"
     rows = [(name, record[name]) for name in ("kind", "status", "source", "date", "evidence")]
+    rows.append(("from", record.get("said_by", "")))
     rows.append(("note", record["path"]))
     if "forbids" in record:
         rows.append(("forbids", _forbidden(record["forbids"])))

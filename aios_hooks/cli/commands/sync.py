@@ -18,13 +18,19 @@ def sync(
     remote: Annotated[
         str, typer.Option(metavar="URL", help="Use this git remote from now on. Keep it private.", show_default=False)
     ] = "",
+    same_as: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Say that this other git address is you too.", show_default=False)
+    ] = "",
     as_json: JsonOption = False,
 ) -> None:
     """Commit edits made by hand, merge what other machines pushed, and push.
 
     Example: aios sync --remote git@example.com:me/vault.git
     """
+    from aios_hooks.sync import joining
     from aios_hooks.sync.run import sync as run_sync
 
+    if same_as:
+        joining.same_as(open_vault(), command_line(), same_as)
     synced = run_sync(open_vault(), command_line(), remote)
     show(asdict(synced), synced.lines(), as_json=as_json)

@@ -37,7 +37,7 @@ def find_fact(transaction: Transaction, project: Project, wanted: str) -> Fact:
 
 def is_the_users(fact: Fact) -> bool:
     """Said or approved by the user, or obeyed as if it were: a model cannot change it by itself."""
-    obeyed = fact.kind == "rule" or fact.path.endswith("/preferences.md")
+    obeyed = fact.kind == "rule" or layout.name_and_mark(fact.path)[0] == "preferences"
     return fact.source == "user" or bool(fact.reviewed_on) or obeyed
 
 

@@ -11,6 +11,7 @@ from aios_hooks.gateway.notes.hot import drop_retired
 from aios_hooks.gateway.operations import Outcome, Provenance
 from aios_hooks.gateway.store.transaction import Transaction
 from aios_hooks.vault import layout
+from aios_hooks.vault.people import mark_of
 from aios_hooks.words.retired import RetiredFacts
 
 _MAX_QUOTE = 300
@@ -25,8 +26,16 @@ def new_fact(transaction: Transaction, path: str, text: str, kind: str, provenan
     if provenance.turn.isalnum():
         fact.turn = provenance.turn
     fact.origin = provenance.origin
+    sign(transaction, fact, transaction.vault.people.address)
     _keep_quote(transaction, fact, provenance)
     return fact
+
+
+def sign(transaction: Transaction, fact: Fact, address: str) -> None:
+    """Note who said a fact. An address that may not stand in its scope is written as its mark."""
+    if address:
+        may_stand = transaction.screen(_scope_of(fact)).mask(address) == address
+        fact.author = address if may_stand else mark_of(address)
 
 
 def add(transaction: Transaction, fact: Fact, provenance: Provenance) -> Outcome:
@@ -73,6 +82,7 @@ def accept(transaction: Transaction, fact: Fact) -> Outcome:
 def accept_as_the_users(transaction: Transaction, proposal: Fact, provenance: Provenance) -> Outcome:
     """The user has now said what a model had only proposed."""
     proposal.source = "user"
+    sign(transaction, proposal, transaction.vault.people.address)
     _keep_quote(transaction, proposal, provenance)
     return accept(transaction, proposal)
 

@@ -28,11 +28,15 @@ def ensure_project_note(transaction: Transaction, project: Project, identity: di
 
 
 def ensure_scope_note(transaction: Transaction, scope: str, name: str) -> str:
-    path = layout.scope_note(scope, name)
+    path = transaction.vault.scope_note(scope, name)
     if not transaction.exists(path):
         transaction.write(path, f"# {name.title()}\n")
-        list_notes(transaction, scope, {path: _SUMMARIES[name]})
+        list_scope_note(transaction, path)
     return path
+
+
+def list_scope_note(transaction: Transaction, path: str) -> None:
+    list_notes(transaction, layout.area_and_scope(path)[1], {path: _SUMMARIES[layout.name_and_mark(path)[0]]})
 
 
 def write_profile(transaction: Transaction, scope: str, name: str, text: str, *, replace: bool) -> str:

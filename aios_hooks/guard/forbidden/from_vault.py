@@ -1,7 +1,6 @@
 """The checks that a project's current rules carry. Every tool call asks, so the answer comes from a cache."""
 
 from aios_hooks.guard.forbidden.check import Check
-from aios_hooks.vault import layout
 from aios_hooks.vault.cache import file_stamp
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
@@ -13,7 +12,7 @@ if TYPE_CHECKING:
 
 def vault_checks(vault: Vault, project: Project) -> list[Check]:
     """Those in the project's note and in its scope's."""
-    stamp = [file_stamp(vault.path(note)) for note in (project.note, *layout.scope_notes(project.scope))]
+    stamp = [file_stamp(vault.path(note)) for note in (project.note, *vault.scope_notes(project.scope))]
     cache = vault.cache("checks", project.key)
     cached = cache.load(stamp)
     if not cached:

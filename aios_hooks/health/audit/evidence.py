@@ -17,7 +17,7 @@ from aios_hooks.lint import link_graph, lint
 from aios_hooks.lint.survey import area_of
 from aios_hooks.recall.show.listing import check_each
 from aios_hooks.repo.git import git
-from aios_hooks.vault import digests, layout
+from aios_hooks.vault import digests
 from aios_hooks.vault.facts import disputed_ids, read_facts
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
@@ -62,7 +62,7 @@ class Evidence:
 def gather(vault: Vault, scope: str) -> Evidence:
     standing = [fact for fact in read_facts(vault, Project(scope), everything=True, problems=[]) if not fact.retired]
     facts = [fact for fact in standing if fact.is_current]
-    profile_paths = {layout.scope_note(scope, name): name for name in PROFILES}
+    profile_paths = {vault.scope_note(scope, name): name for name in PROFILES}
     profiles = [profile_paths[path] for path in _substantial(vault, list(profile_paths), _PROFILE_WORDS)]
     distinct = _distinct([fact for fact in facts if fact.kind != "todo" and fact.path not in profile_paths])
     graph, written = link_graph(vault, scope), reviews(vault, scope)
@@ -97,7 +97,7 @@ def gather(vault: Vault, scope: str) -> Evidence:
         has_ingested=any(days_since(name) < 28 for name in latest),
         queue_days=max(map(days_since, oldest), default=0),
         reviewed_weeks=len({days_since(day) // 7 for day, path in written.items() if path in recent}),
-        priorities_days=_days_unchanged(vault, layout.scope_note(scope, "priorities")),
+        priorities_days=_days_unchanged(vault, vault.scope_note(scope, "priorities")),
     )
 
 

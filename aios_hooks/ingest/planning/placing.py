@@ -9,6 +9,7 @@ from aios_hooks.gateway.facts.conditions import set_conditions
 from aios_hooks.gateway.operations import Conditions, Provenance, validated
 from aios_hooks.gateway.store.transaction import Transaction
 from aios_hooks.ingest.planning.plan import Step
+from aios_hooks.vault import layout
 from aios_hooks.vault.layout import Project
 
 
@@ -33,7 +34,7 @@ def target_of(fact: Fact) -> Literal["project", "preferences", "learnings"]:
     """The `to` of a plan that would put a fact in this one's note."""
     if fact.path.startswith("AIOS/Projects/"):
         return "project"
-    return "preferences" if fact.path.endswith("/preferences.md") else "learnings"
+    return "preferences" if layout.name_and_mark(fact.path)[0] == "preferences" else "learnings"
 
 
 def _usable_anchor(view: Transaction, project: Project, spec: str) -> str:

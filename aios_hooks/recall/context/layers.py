@@ -120,13 +120,13 @@ class LayerReader:
         if not self._project.name:
             return []
         lines = left_off(self._vault, self._project, self._stands, self._problems)
-        if not lines:
+        if not lines and not self._vault.people.others:  # the note's recent work is everybody's
             activity = self._note(self._project.note).activity[-_ACTIVITY_LINES:]
             lines = self._standing([unescape(line, links=False) for line in activity])
         return _plain_items("Where you left off", lines)
 
     def _scope_note(self, name: str, heading: str, place: int) -> list[Item]:
-        note = self._note(layout.scope_note(self._project.scope, name))
+        note = self._note(self._vault.scope_note(self._project.scope, name))
         facts = [Item(heading, (place, fact.span[0]), fact=fact) for fact in _current_facts(note)]
         return _prose_items(note, heading, place) + facts
 

@@ -22,6 +22,8 @@ def entries_for(vault: Vault, project: Project, map_head: str) -> list[str]:
         if not line.lstrip().startswith(("- ", "* ")):
             continue
         entry = line.strip()[2:]
+        if vault.people.is_anothers(entry_target(line)):
+            continue
         if _belongs_to(entry_target(line), others, own_name):
             is_whole = False
         elif project.name and f" {own_name} " in f" {_phrase(entry)} ":

@@ -9,6 +9,7 @@ from aios_hooks.recall.places.folders import holds_at
 from aios_hooks.recall.show import fence
 from aios_hooks.recall.show.labels import DOUBTS, check_facts, fact_line
 from aios_hooks.vault.layout import Project
+from aios_hooks.vault.people import People
 from aios_hooks.vault.vault import Vault
 
 LIMIT = 9000  # UTF-16 units. Past 10,000, Claude Code shows the model only the first 2,000.
@@ -101,7 +102,7 @@ def build_context(
         known = {fact_id for fact_id in loaded.noted if checks.get(fact_id) not in DOUBTS}
         context.said_by_repo += known
         items, candidates = _without_facts(items, known), _without_facts(candidates, known)
-    _write_fact_lines(candidates, checks, reader.rivalries)
+    _write_fact_lines(candidates, checks, reader.rivalries, vault.people)
 
     title = f"# AIOS memory for {project.key}"
     room = limit - utf16_length(title + _PREFACE) - _FRAME_LENGTH
@@ -160,11 +161,11 @@ def _facts_in(items: list[Item]) -> list[Fact]:
     return [item.fact for item in items if item.fact]
 
 
-def _write_fact_lines(items: _Layers, checks: dict[str, str], rivalries: dict[str, str]) -> None:
+def _write_fact_lines(items: _Layers, checks: dict[str, str], rivalries: dict[str, str], people: People) -> None:
     for layer in items.values():
         for item in layer:
             if fact := item.fact:
-                item.line = fact_line(fact, checks.get(fact.id, "none"), rivalries.get(fact.id, ""))
+                item.line = fact_line(fact, checks.get(fact.id, "none"), rivalries.get(fact.id, ""), people)
 
 
 def _body(items: _Layers, chosen: set[Item]) -> list[str]:

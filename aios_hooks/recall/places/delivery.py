@@ -114,7 +114,10 @@ class Delivery:
         facts = [entry.fact for entry in self._entries.values()]
         checks = check_facts(self._vault, self._project, facts, _CHECK_SECONDS)
         rivalries = self._index.part("facts")["rivalries"]
-        return {fact.id: fact_line(fact, checks.get(fact.id, "none"), rivalries.get(fact.id, "")) for fact in facts}
+        return {
+            fact.id: fact_line(fact, checks.get(fact.id, "none"), rivalries.get(fact.id, ""), self._vault.people)
+            for fact in facts
+        }
 
     def _record(self, shown: list[_Entry], passed_over: list[_Entry]) -> None:
         by_cause: dict[tuple[str, str], list[str]] = {}

@@ -8,6 +8,7 @@ from aios_hooks.recall.router.cue_index import cue_index
 from aios_hooks.recall.router.routed_facts import Candidate, matching_facts
 from aios_hooks.recall.router.topics import DEEP, TRANSACTIONAL, Prompt
 from aios_hooks.recall.show.fence import fenced, inert
+from aios_hooks.vault import layout
 from aios_hooks.vault.fact_texts import read_fact_notes
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
@@ -94,7 +95,7 @@ def _add_facts(routed: Routed, vault: Vault, project: Project, candidates: list[
             fact.text = f"{shorten(fact.text, _LONGEST_EXCERPT)} (cut short: `aios search` gives the rest)"
         if not fact.source:  # a paragraph, which has no id to show
             routed.add(fact.id, f"- {inert(fact.text)}")
-        elif routed.add(fact.id, fact_line(fact, checks.get(fact.id, "none"), candidate.rivalry)):
+        elif routed.add(fact.id, fact_line(fact, checks.get(fact.id, "none"), candidate.rivalry, vault.people)):
             routed.fact_ids.append(fact.id)
 
 
@@ -103,7 +104,7 @@ def _says_how(fact: "Fact") -> bool:
     return (
         fact.kind in ("rule", "gotcha")
         or bool(fact.replaces)
-        or fact.path.endswith(("/preferences.md", "/style.md", "/corrections.md"))
+        or layout.name_and_mark(fact.path)[0] in ("preferences", "style", "corrections")
     )
 
 

@@ -150,6 +150,8 @@ def _sweep(vault: Vault, scope: str, problems: list[str]) -> dict[str, int]:
             continue
         except OSError as error:
             problems.append(f"{folder} cannot be read: {error.strerror}.")
+    if vault.people.others:
+        return {path: stamp for path, stamp in stamps.items() if not vault.people.is_anothers(path)}
     return stamps
 
 
@@ -213,6 +215,8 @@ def _replace_parts(database: sqlite3.Connection, path: str, text: str) -> None:
         status, shown, record = "current", "\n".join(part.blocks), ""
         if fact := part.fact:
             fields = [fact.id, fact.kind, fact.source, fact.date, fact.anchor_tokens, fact.successor, fact.status]
+            if fact.author:
+                fields.append(fact.author)
             record = fastjson.dumps(fields)
             if not (fact.is_aged and fact.aged_from == "current"):  # that one was not wrong, and is still found
                 status = fact.status

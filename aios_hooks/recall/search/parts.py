@@ -56,7 +56,7 @@ def _holds_facts(path: str) -> bool:
         return rest.startswith("facts/")
     if area == "Projects":
         return "/" not in rest
-    return area in ("Context", "Learnings") and path in layout.scope_notes(scope)
+    return area in ("Context", "Learnings") and layout.with_mark(path, "") in layout.scope_notes(scope)
 
 
 def _plain_parts(text: str, path: str, name: str) -> tuple[list[Fact], list[Part]]:

@@ -58,7 +58,7 @@ def search(
     checks = _checks(vault, project, hits)
     return [
         {"path": hit.path, "text": hit.text, "score": hit.score}
-        | (fact_record(hit.fact, checks.get(hit.fact.id, "none")) if hit.fact else {})
+        | (fact_record(hit.fact, checks.get(hit.fact.id, "none"), vault.people) if hit.fact else {})
         | (_corrections(vault, hit.path, allowed, problems) if hit.path.startswith("AIOS/Sources/") else {})
         for hit in hits
     ]

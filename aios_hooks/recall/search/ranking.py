@@ -41,11 +41,13 @@ class Hit:
 
 
 def stored_fact(record: str, text: str, path: str) -> Fact:
-    fact_id, kind, source, date, anchors, successor, status = fastjson.loads(record)
+    fact_id, kind, source, date, anchors, successor, status, *author = fastjson.loads(record)
     fact = Fact(fact_id, text, kind, source, date, path)
     fact.status = status
     fact.anchor_tokens = anchors
     fact.successor = successor
+    if author:
+        fact.author = author[0]
     return fact
 
 

@@ -6,6 +6,7 @@ from aios_hooks.formats.text import comparable, shorten
 from aios_hooks.recall.show.fence import inert
 from aios_hooks.vault.facts import disputed_ids
 from aios_hooks.vault.layout import Project
+from aios_hooks.vault.people import People
 from aios_hooks.vault.vault import Vault
 
 DOUBTS = {
@@ -15,11 +16,12 @@ DOUBTS = {
     "unmerged": "learned on a branch that has not landed here",
 }
 _LONGEST_QUOTE = 240
+_LONGEST_NAME = 60
 
 
-def fact_line(fact: Fact, check: str = "none", rivalry: str = "") -> str:
+def fact_line(fact: Fact, check: str = "none", rivalry: str = "", people: People | None = None) -> str:
     """A fact's bullet for a model. `rivalry` is what `rivalries` says of it."""
-    remarks = [fact.id, fact.source]
+    remarks = [fact.id, _speaker(fact, people)]
     if fact.under:
         remarks.append(f"only for {fact.under.strip('/')}/")
     if fact.before:
@@ -32,6 +34,14 @@ def fact_line(fact: Fact, check: str = "none", rivalry: str = "") -> str:
     if quote and comparable(quote) != comparable(fact.text):
         remarks.append(f'from their words: "{shorten(quote, _LONGEST_QUOTE)}"')
     return f"- {inert(fact.text)} [{inert(', '.join(remarks))}]"
+
+
+def _speaker(fact: Fact, people: People | None) -> str:
+    """Who stands behind a fact. A teammate's words must not pass for this user's."""
+    name = shorten(people.other_author(fact), _LONGEST_NAME) if people else ""
+    if not name:
+        return fact.source
+    return f"said by {name}" if fact.source == "user" else f"{fact.source}, from {name}"
 
 
 def rivalries(facts: list[Fact]) -> dict[str, str]:

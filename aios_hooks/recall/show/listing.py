@@ -4,6 +4,7 @@ from aios_hooks.formats.fact import Fact
 from aios_hooks.recall.show.labels import check_facts
 from aios_hooks.vault.facts import read_facts
 from aios_hooks.vault.layout import Project
+from aios_hooks.vault.people import People
 from aios_hooks.vault.vault import Vault
 
 TYPE_CHECKING = False
@@ -17,7 +18,7 @@ def list_facts(vault: Vault, project: Project, *, everything: bool, problems: li
     """A project's facts as records, each checked against the code now, where this machine has the code."""
     facts = read_facts(vault, project, everything=everything, problems=problems)
     checks = check_each(vault, project, facts)
-    return [fact_record(fact, checks.get(fact.id, "none")) for fact in facts]
+    return [fact_record(fact, checks.get(fact.id, "none"), vault.people) for fact in facts]
 
 
 def check_each(vault: Vault, project: Project, facts: list[Fact]) -> dict[str, str]:
@@ -28,8 +29,8 @@ def check_each(vault: Vault, project: Project, facts: list[Fact]) -> dict[str, s
     return checks
 
 
-def fact_record(fact: Fact, check: str) -> "dict[str, Any]":
-    """The keys of `_OPTIONAL` are there only for a fact that has them."""
+def fact_record(fact: Fact, check: str, people: People | None = None) -> "dict[str, Any]":
+    """The keys of `_OPTIONAL` are there only for a fact that has them, and `said_by` only for a teammate's."""
     record: dict[str, Any] = {
         "id": fact.id,
         "text": fact.text,
@@ -42,4 +43,6 @@ def fact_record(fact: Fact, check: str) -> "dict[str, Any]":
         "path": fact.path,
     }
     record.update({name: value for name in _OPTIONAL if (value := getattr(fact, name))})
+    if people and (name := people.other_author(fact)):
+        record["said_by"] = name
     return record

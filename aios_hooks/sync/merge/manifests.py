@@ -7,6 +7,7 @@ from aios_hooks.formats.table import add_row, read_rows, remove_rows
 from aios_hooks.formats.text import lines_of
 from aios_hooks.sync.merge.markdown import merge_markdown
 from aios_hooks.sync.merge.sequence import changed_one, merge_line_list, merge_sets
+from aios_hooks.vault.people import COLUMNS as PEOPLE_COLUMNS
 
 Row = list[str]
 _GENERATED_SUMMARY = "Project note"
@@ -53,6 +54,11 @@ def merge_repos(base: str, ours: str, theirs: str) -> str:
         return [*other[:3], other[3] or mine[3]]
 
     return _merge_rows((base, ours, theirs), "repo-layers.tsv", ("path", "scope", "project", "origin"), 1, settle)
+
+
+def merge_people(base: str, ours: str, theirs: str) -> str:
+    """Where both sides say who an address is, the remote's word holds."""
+    return _merge_rows((base, ours, theirs), "people.tsv", PEOPLE_COLUMNS, 1, lambda _, mine, other: other or mine)
 
 
 def merge_map(base: str, ours: str, theirs: str) -> str:
