@@ -4,6 +4,7 @@ from aios_hooks import machine
 from aios_hooks.capture.conversation import Conversation, first_rewound
 from aios_hooks.capture.session import Session
 from aios_hooks.formats.digest import header_of, parse_turns
+from aios_hooks.vault import digests
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
@@ -31,7 +32,7 @@ def take_back(vault: Vault, project: Project, session: Session, conversation: Co
     withdrawn -= {"", *(turn_id for _, turn_id in prompts)}
     if not withdrawn:
         return
-    path = f"{project.queue}/{session.state['digest']}.md"
+    path = digests.queue_path(vault, project, session.state["digest"])
     text = vault.read(path)
     turns = parse_turns(text)
     for turn in turns:

@@ -53,7 +53,7 @@ def run(words: list[str], limit: int, everything: bool, scope: str, project: str
     vault = open_vault()
     place = route(vault, os.getcwd(), scope, project)
     problems: list[str] = []
-    passages = search(vault, place, query, limit, everything=everything, problems=problems)
+    passages = search(vault, place, query, limit, everything=everything, in_repo=True, problems=problems)
     if as_json:
         import json
 

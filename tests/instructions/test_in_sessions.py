@@ -74,3 +74,14 @@ def test_a_check_from_the_repo_only_reminds_until_that_very_check_is_accepted(re
     assert answer() != "deny"
     repo.aios("review", "--reject", "abcd1234")
     assert (answer(), repo.json("review")) == ("", [])
+
+
+def test_instruction_files_and_decision_records_are_searched_in_place(repo):
+    record = "# Queues\n\nWe chose RabbitMQ over Kafka.\n\nThe password=hunter2hunter2x1 opens it.\n"
+    repo.commit("Add", **{"docs/adr/0007-queues.md": record, "db/AGENTS.md": shared_section("x"), "NOTES.md": "Kafka"})
+    repo.log("Kafka is slow to start in CI.")
+    hits = repo.json("search", "why did we choose RabbitMQ, not Kafka")
+    assert [hit["path"] for hit in hits] == [str(repo.path / "docs/adr/0007-queues.md"), "AIOS/Projects/main/app.md"]
+    assert "hunter2" not in str(repo.json("search", "password opens"))
+    assert [hit["text"] for hit in repo.json("search", "terraform")] == [f"- {RULE}"]
+    assert "rabbitmq" not in repo.home.everything_stored().lower()

@@ -23,7 +23,7 @@ def search(
     project: ProjectOption = "",
     as_json: JsonOption = False,
 ) -> None:
-    """Find passages in all of the scope's notes, best first.
+    """Find passages in the scope's notes and the repo's instructions and decision records.
 
     Example: aios search "why is the pool capped" -n 3
     """

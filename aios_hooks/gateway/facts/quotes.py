@@ -91,7 +91,7 @@ def recent_user_turns(vault: Vault, project: Project) -> Iterator[str]:
         transcript = Transcript(state["transcript"], record_reader(state["client"]), state.get("cursor", 0))
         items = list(transcript.items())
         if items and "digest" in state:
-            yield from _earlier_turns(vault, project, f"{project.queue}/{state['digest']}.md")
+            yield from _earlier_turns(vault, project, digests.queue_path(vault, project, state["digest"]))
         yield from (own_words(text) for kind, _, text in items if kind in ("user", "aside", "queued"))
 
 

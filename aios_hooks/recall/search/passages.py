@@ -5,7 +5,7 @@ import sqlite3
 from aios_hooks.errors import AiosError
 from aios_hooks.recall.search.index import with_index, with_own_index
 from aios_hooks.recall.search.query import Query
-from aios_hooks.recall.search.ranking import Hit, candidates, rank, stored_fact, term_weights
+from aios_hooks.recall.search.ranking import Hit, candidates, rank, stored_fact, term_weights, weights_with
 from aios_hooks.recall.show.labels import check_facts
 from aios_hooks.recall.show.listing import fact_record
 from aios_hooks.vault.layout import Project
@@ -28,6 +28,7 @@ def search(
     limit: int = 10,
     *,
     everything: bool = False,
+    in_repo: bool = False,
     only: "Iterable[str] | None" = None,
     problems: list[str] | None = None,
 ) -> "list[dict[str, Any]]":
@@ -35,17 +36,26 @@ def search(
     corrected has `corrections`, a list of such records.
 
     All of the project's scope is searched, or `only` the given notes and folders in it. `everything` takes in facts
-    that are not current. Notes that cannot be read are passed over, and named in `problems`.
+    that are not current. Notes that cannot be read are passed over, and named in `problems`. `in_repo` takes in the
+    checkout's instruction files and decision records.
     """
     asked = Query(query)
     allowed = None if only is None else _within(list(only))
     if not asked.terms or limit < 1:
         return []
 
+    from_repo: list[Hit] = []
+    if in_repo and project.checkout:
+        from aios_hooks.recall.search.in_repo import repo_hits
+
+        from_repo = repo_hits(project.checkout, asked)
+
     def ask(database: sqlite3.Connection) -> list[Hit]:
-        if not (weights := term_weights(database, asked)):
-            return []
-        hits = candidates(database, list(weights), limit, everything=everything)
+        weights = term_weights(database, asked)
+        hits = candidates(database, list(weights), limit, everything=everything) if weights else []
+        if from_repo:
+            hits += from_repo
+            weights = weights_with(from_repo, asked, weights)
         if not everything and not all(hit.fact for hit in hits) and (echoes := _echoes(database, hits)):
             return _without_echoes(rank(hits, asked, weights), echoes, asked, weights, limit)
         return rank(hits, asked, weights)[:limit]

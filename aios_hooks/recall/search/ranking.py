@@ -64,6 +64,13 @@ def term_weights(database: sqlite3.Connection, query: Query) -> dict[str, float]
     return weights
 
 
+def weights_with(hits: list[Hit], query: Query, weights: dict[str, float]) -> dict[str, float]:
+    """`weights`, and one for each term that only these hits hold, which are not in the index. It counts as rare."""
+    rarest = max(weights.values(), default=1.0)
+    held = "".join(hit.label + "".join(hit.terms) for hit in hits)
+    return {term: rarest for term in query.terms if f" {term} " in held} | weights
+
+
 def candidates(database: sqlite3.Connection, terms: list[str], limit: int, *, everything: bool) -> list[Hit]:
     conditions = "" if everything else " AND status = 'current'"
     rows = database.execute(
