@@ -10,7 +10,8 @@ from typer.core import TyperGroup
 SECTIONS = {
     "Set up": {"setup": "init wire unwire uninstall", "scope": "scope", "importing": "import"},
     "Remember": {
-        "facts": "log correct forget undo facts profile", "ingest": "ingest engine", "review": "why review",
+        "facts": "log correct forget undo facts profile", "ingest": "ingest engine", "review": "review",
+        "why": "why",
         "share": "share",
     },
     "Recall": {"search": "search show", "cues": "cues", "context": "context status", "routines": "activity archive"},

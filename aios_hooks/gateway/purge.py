@@ -6,6 +6,7 @@ from contextlib import suppress
 from aios_hooks import machine
 from aios_hooks.capture.receipts import drop_causes
 from aios_hooks.capture.session import SessionBusyError, drop_words
+from aios_hooks.errors import UsageError
 from aios_hooks.formats.cues import read_cues
 from aios_hooks.formats.fact import Fact
 from aios_hooks.formats.literal import to_markdown
@@ -16,6 +17,7 @@ from aios_hooks.gateway.caller import Caller
 from aios_hooks.gateway.operations import Forget, Outcome
 from aios_hooks.gateway.store.transaction import locked
 from aios_hooks.gateway.store.vault_git import VaultGit
+from aios_hooks.recall.precedents.precedent import is_precedent_id
 from aios_hooks.vault import layout
 from aios_hooks.vault.facts import read_facts
 from aios_hooks.vault.layout import Project
@@ -26,6 +28,8 @@ _OTHER_CLONES = "Every other machine must sync before, and clone anew after. The
 
 def forget_for_purge(vault: Vault, caller: Caller, project: Project, forget: Forget) -> tuple[Outcome, list[str]]:
     """A fact that was corrected needs no forgetting, and its old words can be purged all the same."""
+    if is_precedent_id(forget.id):
+        raise UsageError("--purge takes a fact's id. Forget the precedent without it, and edit or delete its digest.")
     fact = next(x for x in read_facts(vault, project, everything=True, problems=[]) if x.id == forget.id)
     outcome = Outcome("unchanged", fact.id, fact.path) if fact.retired else submit(vault, caller, project, forget)
     # The user's own turn, in a digest, may lack the capital and the full stop.

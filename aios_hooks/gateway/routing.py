@@ -6,6 +6,7 @@ from aios_hooks.errors import AiosError, UsageError
 from aios_hooks.formats.text import composed
 from aios_hooks.gateway.hints import matching
 from aios_hooks.gateway.store.recovery import recovered
+from aios_hooks.recall.precedents.precedent import is_precedent_id
 from aios_hooks.vault.facts import read_facts
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.project_at import project_at
@@ -80,9 +81,22 @@ def require_project(project: Project) -> Project:
     return project
 
 
+def route_precedent(vault: Vault, folder: str, precedent_id: str, scope: str = "", project: str = "") -> Project:
+    """The project that a precedent belongs to: the one at hand, or outside a wired repo any."""
+    from aios_hooks.recall.precedents.explaining import find_precedent
+
+    first = route(vault, folder, scope, project) if scope or project or project_at(vault, folder) else Project("")
+    for place in [first] if first.name else vault.projects(first.scope):
+        if find_precedent(vault, place, precedent_id):
+            return place
+    raise AiosError(f"No precedent in {first.key or 'the vault'} has the id {precedent_id!r}.")
+
+
 def route_fact(vault: Vault, folder: str, fact_id: str, scope: str = "", project: str = "") -> Project:
     """Where a fact lives. An id names it well enough within the scope at hand, or anywhere outside a wired repo."""
     vault = recovered(vault)
+    if is_precedent_id(fact_id.strip()):
+        return route_precedent(vault, folder, fact_id.strip(), scope, project)
     first = route(vault, folder, scope, project) if scope or project or project_at(vault, folder) else None
     places = [first] if first else []
     if not project:

@@ -1,4 +1,4 @@
-"""Why a fact is in memory, and which facts need the user's verdict, as plain values."""
+"""Why a fact is in memory, what lies behind some code, and which facts need the user's verdict, as plain values."""
 
 from typing import Any
 
@@ -7,6 +7,8 @@ from aios_hooks.anchors.stale import STALE
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.fact import Fact
 from aios_hooks.guard.forbidden.from_vault import check_of
+from aios_hooks.recall.places.index import PlaceIndex
+from aios_hooks.recall.precedents import explaining
 from aios_hooks.recall.show.listing import check_each, fact_record
 from aios_hooks.recall.show.receipts import uses_of
 from aios_hooks.vault.facts import disputed_ids, read_facts
@@ -36,6 +38,27 @@ def explain(vault: Vault, project: Project, fact_id: str) -> dict[str, Any]:
         **({"forbids": vars(check_of(fact))} if fact.has_check else {}),
         **uses_of(vault, Project(project.scope), fact.id),
     }
+
+
+def explain_code(vault: Vault, project: Project, path: str, symbol: str) -> dict[str, Any]:
+    """The facts and precedents behind a file, a folder or a symbol. `more` says that precedents were left out."""
+    places = PlaceIndex(vault, project)
+    ids = {*places.tied_to(path), *(each for named in places.naming_path(path).values() for each in named)}
+    name = symbol.rpartition(".")[2]
+    facts = [
+        fact
+        for fact in read_facts(vault, project, problems=[])
+        if fact.id in ids or _is_anchored_within(fact, path) or (name and name in fact.text)
+    ]
+    facts.sort(key=lambda fact: not any(anchor.label == f"{path}:{symbol}" for anchor in fact.anchors))
+    checks = check_each(vault, project, facts)
+    precedents, more = explaining.behind(vault, project, path, name)
+    records = [fact_record(fact, checks.get(fact.id, "none")) for fact in facts]
+    return {"path": path, "symbol": symbol, "facts": records, "precedents": precedents, "more": more}
+
+
+def _is_anchored_within(fact: Fact, folder: str) -> bool:
+    return any(anchor.path.startswith(f"{folder}/".lstrip("/")) for anchor in fact.anchors)
 
 
 def to_review(vault: Vault, project: Project, problems: list[str]) -> list[dict[str, Any]]:

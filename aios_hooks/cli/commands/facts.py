@@ -145,7 +145,7 @@ def forget(
     project: ProjectOption = "",
     as_json: JsonOption = False,
 ) -> None:
-    """Retract a fact. No later ingest brings it back."""
+    """Retract a fact, so that no ingest brings it back, or stop a precedent from being quoted."""
     from aios_hooks.cli.submitting import submit_or_hand_over
     from aios_hooks.gateway.operations import Forget
 

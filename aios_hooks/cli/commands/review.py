@@ -1,4 +1,4 @@
-"""why and review."""
+"""review."""
 
 import os
 import sys
@@ -28,22 +28,7 @@ _CHOICES = {
 
 
 def register(app: typer.Typer) -> None:
-    app.command()(why)
     app.command()(review)
-
-
-def why(
-    fact_id: Annotated[str, typer.Argument(metavar="ID", help="As shown by `aios facts --all`.")],
-    scope: ScopeOption = "",
-    project: ProjectOption = "",
-    as_json: JsonOption = False,
-) -> None:
-    """Show who said a fact and when, its evidence, its anchors, its corrections, and when it was given."""
-    from aios_hooks.recall.why import explain
-
-    vault = open_vault()
-    record = explain(vault, route_fact(vault, os.getcwd(), fact_id, scope, project), _bare(fact_id))
-    show(record, _why_lines(record), as_json=as_json)
 
 
 def review(
@@ -154,31 +139,6 @@ def _ask(vault: Vault, records: list[dict[str, Any]], scope: str, project: str) 
             warn([str(error)])
 
 
-def _why_lines(record: dict[str, Any]) -> Iterator[str]:
-    from aios_hooks.recall.show.receipts import receipt_line
-
-    yield f"{record['id']}  {one_line(record['text'])}"
-    rows = [(name, record[name]) for name in ("kind", "status", "source", "date", "evidence")]
-    rows.append(("from", record.get("said_by", "")))
-    rows.append(("note", record["path"]))
-    if "forbids" in record:
-        rows.append(("forbids", _forbidden(record["forbids"])))
-    for check in record["checks"]:
-        state = "not checked: the code is not at hand" if check["check"] == "none" else check["check"]
-        if detail := check["detail"]:
-            state = detail if detail.startswith(state) else f"{state}, {detail}"
-        rows.append(("anchor", f"{check['anchor']} at {check['commit'] or 'no commit'}: {state}"))
-    if len(record["chain"]) > 1:
-        rows += [("chain", f"{x['id']} {x['status']}, {x['source']} {x['date']}: {x['text']}") for x in record["chain"]]
-    for event in record["history"]:
-        detail = f": {event['detail']}" if event["detail"] not in ("", record["evidence"]) else ""
-        rows.append(("log", f"{event['time']} {event['action']} by {event['client']}{detail}"))
-    rows += [("given", receipt_line(receipt)) for receipt in record["given"]]
-    if record["times_given"] > len(record["given"]):
-        rows.append(("given", f"{record['times_given']:,} times in all on this machine"))
-    yield from (f"  {name + ':':<10}{one_line(value)}" for name, value in rows if value)
-
-
 def _review_lines(record: dict[str, Any]) -> Iterator[str]:
     yield f"{record['id']}  {record['review']} {record['kind']}: {one_line(record['text'])}"
     anchors = f" ({', '.join(record['anchors'])})" if record["review"] == "stale" else ""
@@ -186,7 +146,7 @@ def _review_lines(record: dict[str, Any]) -> Iterator[str]:
     yield f"  evidence: {one_line(record['evidence'])} ({record['source']}, in {record['path']})"
     yield from (f"  against:  {other['id']} {one_line(other['text'])}" for other in record["against"])
     if "trial" in record:
-        yield f"  forbids:  {_forbidden(record['forbids'])}"
+        yield f"  forbids:  {forbidden_in_words(record['forbids'])}"
         for tally in record["trial"]["matches"]:
             examples = f", as in {'; '.join(tally['examples'])}" if tally["examples"] else ""
             yield f"  matches:  {tally['count']} in {tally['searched']}{one_line(examples)}"
@@ -194,7 +154,7 @@ def _review_lines(record: dict[str, Any]) -> Iterator[str]:
             yield f"  problem:  {record['trial']['problem']}"
 
 
-def _forbidden(check: dict[str, Any]) -> str:
+def forbidden_in_words(check: dict[str, Any]) -> str:
     things = [f"the {kind} `{check[kind]}`" for kind in ("command", "text") if check[kind]]
     folder = f" under {check['under']}" if check["under"] else ""
     return one_line(" and ".join(things) + folder + ("" if check["enforced"] else " (not enforced yet)"))

@@ -55,7 +55,7 @@ def _passage(session: str, run: list[Turn], find_files: FindFiles) -> Precedent:
     passage = Precedent(precedent_id(session, run[0].id), CONVERSATION, session, run[-1].time, _quoted_lines(run))
     passage.changed = list(dict.fromkeys(path for turn in run for path in turn.texts("edited")))
     said = " ".join(text for turn in run for label, text in turn.entries if label in _TALK)
-    passage.named = [path for path in find_files(paths_in(said)) if path not in passage.changed]
+    passage.named = find_files(paths_in(said))
     return passage
 
 

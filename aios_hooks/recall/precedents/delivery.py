@@ -13,8 +13,9 @@ from aios_hooks.recall.show.fence import CLOSE, OPEN, fenced
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
-_SESSION_CHARACTERS = 6200
-_LONGEST_PASSAGE, _LONGEST_AMENDMENT = 4400, 1800
+_SESSION_CHARACTERS = 6400
+_LONGEST_PASSAGE = 4400
+_SHORTEST_AMENDMENT, _LONGEST_AMENDMENT = 1000, 3000
 _LEAST_ROOM = 700  # a passage that is cut shorter than this no longer carries its decision
 _FRAME = 350  # the preface, the fence, the title and the mark of a change
 _MOST_POINTERS = 3
@@ -54,7 +55,7 @@ class Delivery:
                 self._given.add(ids, occasion, cause)
                 self._given.mark([f"{_SPENT}{self._spent() + len(text)}"])
                 return text
-            return self._pointer([precedent, *amendments][-1], occasion, cause)
+            return self._pointer([precedent, *amendments][-1], task, occasion, cause)
         return ""
 
     def _is_known(self, precedent: Precedent) -> bool:
@@ -67,7 +68,9 @@ class Delivery:
     def _passage(self, precedent: Precedent, amendments: list[Precedent], path: str) -> str:
         """The precedent and what amends it. Empty if the session has no room left for them all."""
         room = _SESSION_CHARACTERS - self._spent()
-        afterwards = [line for each in amendments for line in self._amendment_lines(each)]
+        spare = room - _FRAME - min(_LONGEST_PASSAGE, sum(len(text) for _, text in precedent.lines))
+        room_of_each = min(_LONGEST_AMENDMENT, max(_SHORTEST_AMENDMENT, spare // max(len(amendments), 1) - _FRAME))
+        afterwards = [line for each in amendments for line in self._amendment_lines(each, room_of_each)]
         own_room = min(_LONGEST_PASSAGE, room - _FRAME - sum(map(len, afterwards)))
         lines = [f"From a {quoting.title(precedent)}:", *quoting.quoted(precedent, max(own_room, _LEAST_ROOM))]
         changed, commit = later.changes_since(self._index, precedent, self._project.checkout, path)
@@ -76,17 +79,17 @@ class Delivery:
         text = f"{_PREFACE}\n{fenced(lines + afterwards)}"
         return text if utf16_length(text) <= room else ""
 
-    def _amendment_lines(self, amendment: Precedent) -> list[str]:
+    def _amendment_lines(self, amendment: Precedent, room: int) -> list[str]:
         heading = f"Later, and the latest word if it is on the same matter: a {quoting.title(amendment)}"
         if self._is_known(amendment):
             return [f"{heading}, which this session has already."]
-        return [f"{heading}:", *quoting.quoted(amendment, _LONGEST_AMENDMENT)]
+        return [f"{heading}:", *quoting.quoted(amendment, room)]
 
-    def _pointer(self, precedent: Precedent, occasion: str, cause: str) -> str:
+    def _pointer(self, precedent: Precedent, task: dict[str, float], occasion: str, cause: str) -> str:
         pointed = [key for key in self._keys if key.startswith(_POINTED)]
         if len(pointed) >= _MOST_POINTERS or _POINTED + precedent.id in pointed or self._is_known(precedent):
             return ""
         self._given.mark([_POINTED + precedent.id])
         add_receipt(self._vault, self._project, self._session_id, [precedent.id], occasion, cause)
-        quote = f"{OPEN}{quoting.gist(precedent)}{CLOSE}"
+        quote = f"{OPEN}{quoting.gist(precedent, task)}{CLOSE}"
         return f"AIOS: a {quoting.title(precedent)} may bear on this (data): {quote} Read it: `aios why {precedent.id}`"

@@ -85,6 +85,15 @@ class PrecedentIndex:
         """The latest conversations about a file, and its latest commits that give a reason."""
         return [row for kind in (CONVERSATION, COMMIT) for row in self.rows_tied_to(path, kind, limit)]
 
+    def reasons_under(self, folder: str, limit: int) -> list[int]:
+        """The latest conversations and commits with a reason about any file in a folder. No hook waits on this."""
+        prefix = f"{folder}/".lstrip("/")
+        rows = self._database.execute(
+            "SELECT DISTINCT row FROM ties WHERE path >= ? AND path < ? AND kind IN (?, ?) ORDER BY time DESC LIMIT ?",
+            (prefix, f"{prefix}\U0010ffff", CONVERSATION, COMMIT, limit),
+        )
+        return [row for (row,) in rows]
+
     def at(self, rows: "Iterable[int]") -> list[Precedent]:
         return [stored(*found) for found in self._each(f"SELECT {COLUMNS} FROM precedents WHERE row", list(rows))]
 

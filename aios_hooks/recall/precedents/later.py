@@ -35,8 +35,8 @@ def amendments(index: PrecedentIndex, precedent: Precedent, task: dict[str, floa
         if not later:
             break
         found.update((each.id, each) for each in later)
-        latest = max(later, key=_order)
-    return sorted(found.values(), key=_order)[-_MOST_SHOWN:]
+        latest = max(later, key=in_order)
+    return sorted(found.values(), key=in_order)[-_MOST_SHOWN:]
 
 
 def changes_since(
@@ -48,7 +48,7 @@ def changes_since(
     """
     for path in [at_hand] if at_hand in precedent.files else precedent.files[:_FILES]:
         rows = [row for kind in (COMMIT, BARE_COMMIT) for row in index.rows_tied_to(path, kind, 3, precedent.time)]
-        commits = sorted((each for each in index.at(rows) if _is_later(each, precedent)), key=_order)
+        commits = sorted((each for each in index.at(rows) if _is_later(each, precedent)), key=in_order)
         if precedent.kind == CONVERSATION and path in precedent.changed:
             del commits[:1]  # it holds the conversation's own edits
         if commits:
@@ -88,5 +88,5 @@ def _is_later(one: Precedent, other: Precedent) -> bool:
     return one.kind != other.kind or one.row > other.row
 
 
-def _order(precedent: Precedent) -> tuple[str, int]:
+def in_order(precedent: Precedent) -> tuple[str, int]:
     return precedent.time, precedent.row

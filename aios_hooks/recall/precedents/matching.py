@@ -9,7 +9,7 @@ from math import sqrt
 from aios_hooks.recall.precedents.index import PrecedentIndex
 from aios_hooks.recall.precedents.precedent import COMMIT, CONVERSATION, Precedent
 
-STRONG, WEAK = 1.0, 0.85  # the least scores for a passage, and for a pointer to one
+STRONG, WEAK = 0.98, 0.85  # the least scores for a passage, and for a pointer to one
 
 _ROWS_A_TERM = 60
 _CANDIDATES = 12
@@ -17,10 +17,11 @@ _ROWS_A_FILE = 12
 _TYPICAL_TERMS = 100
 _SATURATION, _LENGTH_SHARE = 0.9, 0.5  # BM25's k1 and b
 # Every prompt is counted as if it had this many more keywords, so that a word or two alone never call for much.
-_ASSUMED_KEYWORDS = 5
-_CHANGED_EVIDENCE, _NAMED_EVIDENCE = 0.9, 0.5
+_ASSUMED_KEYWORDS = 6
+# A commit is about the files that it changes. A conversation may change a file, or name it, in passing.
+_ABOUT_FILE, _CHANGED_FILE, _NAMED_FILE = 0.9, 0.6, 0.45
 _SYMBOL_EVIDENCE = 1.1
-_FOCUSED_FILES = 3
+_FOCUSED_FILES = {CONVERSATION: 1.5, COMMIT: 3}  # one with more files says less of each
 _KEYWORD_WEIGHT, _SEVERAL = 0.4, 4
 _NEARLY_AS_GOOD = 0.85
 
@@ -99,10 +100,15 @@ def _rows_naming(index: PrecedentIndex, term: str) -> list[int]:
 
 
 def _file_evidence(precedent: Precedent, path: str, rivals: int) -> float:
-    if path not in precedent.files:
+    if path in precedent.changed and (precedent.kind == COMMIT or path in precedent.named):
+        evidence = _ABOUT_FILE
+    elif path in precedent.changed:
+        evidence = _CHANGED_FILE
+    elif path in precedent.named:
+        evidence = _NAMED_FILE
+    else:
         return 0
-    focus = min(1, _FOCUSED_FILES / len(precedent.files))
-    evidence = _CHANGED_EVIDENCE if path in precedent.changed else _NAMED_EVIDENCE
+    focus = min(1, _FOCUSED_FILES[precedent.kind] / len(precedent.files))
     return evidence * focus / sqrt(max(rivals, 1))
 
 

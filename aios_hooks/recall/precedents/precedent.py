@@ -16,7 +16,7 @@ class Precedent:
     author   The commit's author.
     lines    Pairs of a speaker, which is USER, AGENT, SUBJECT or BODY, and one line of their words.
     changed  The files that its turns or its commit changed, relative to the checkout.
-    named    The other files that it names.
+    named    The files that its words name.
     terms    Its words as search terms, each between spaces of its own, so that `count` finds it.
     row      Its place in the index, once it has one.
     """
@@ -37,7 +37,7 @@ class Precedent:
 
     @property
     def files(self) -> list[str]:
-        return self.changed + self.named
+        return list(dict.fromkeys(self.changed + self.named))
 
     def count(self, term: str) -> int:
         return self.terms.count(f" {term} ")

@@ -3,9 +3,11 @@
 from aios_hooks.formats.text import both_ends, shorten
 from aios_hooks.recall.precedents.precedent import AGENT, BODY, CONVERSATION, SUBJECT, USER, Precedent
 from aios_hooks.recall.show.fence import inert
+from aios_hooks.words.sentences import sentences
+from aios_hooks.words.terms import content_terms
 
-_SPEAKERS = {USER: "the user", AGENT: "the agent", SUBJECT: "subject", BODY: "reason"}
-_POINTER_LENGTH = 110
+SPEAKERS = {USER: "the user", AGENT: "the agent", SUBJECT: "subject", BODY: "reason"}
+_GIST_LENGTH = 130
 _SHORTEST_CUT = 120
 
 
@@ -20,12 +22,18 @@ def quoted(precedent: Precedent, room: int) -> list[str]:
     longest = max(len(text) for _, text in precedent.lines)
     while longest > _SHORTEST_CUT and sum(min(len(text), longest) + 14 for _, text in precedent.lines) > room:
         longest = longest * 9 // 10
-    return [f"- {_SPEAKERS[speaker]}: {inert(both_ends(text, longest))}" for speaker, text in precedent.lines]
+    return [f"- {SPEAKERS[speaker]}: {inert(both_ends(text, longest))}" for speaker, text in precedent.lines]
 
 
-def gist(precedent: Precedent) -> str:
-    """How a precedent opens, which is most often what it is about."""
-    return inert(shorten(precedent.lines[0][1], _POINTER_LENGTH))
+def gist(precedent: Precedent, task: dict[str, float]) -> str:
+    """The sentence of a precedent that comes nearest to a task, or else its first."""
+
+    def nearness(sentence: str) -> float:
+        return sum(task.get(term, 0) ** 2 for term in content_terms(sentence[:_GIST_LENGTH]))
+
+    said = [(speaker, sentence) for speaker, text in precedent.lines for sentence in sentences(text)]
+    speaker, sentence = max(said, key=lambda pair: nearness(pair[1]), default=precedent.lines[0])
+    return f"{SPEAKERS[speaker]}: {inert(shorten(sentence, _GIST_LENGTH))}"
 
 
 def change_line(path: str, commit: Precedent | None) -> str:
