@@ -18,6 +18,7 @@ CLIENTS = (
     "gemini",
     "copilot",
     "opencode",
+    "cursor",
 )
 # It is wired when no client is named, its entries name no client, and the vault's own recipes are written for it.
 DEFAULT_CLIENT = CLIENTS[0]

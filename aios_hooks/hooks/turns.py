@@ -5,12 +5,16 @@ import time
 from aios_hooks.background.spawn import detach
 from aios_hooks.capture.session import Session, SessionBusyError, open_sessions, session_key
 from aios_hooks.capture.trail import Trail
-from aios_hooks.capture.transcript import size_of, unread_bytes
+from aios_hooks.capture.transcript import Transcript, size_of, unread_bytes
 from aios_hooks.clients.event import Event
-from aios_hooks.clients.registry import record_reader
+from aios_hooks.clients.registry import adapter, record_reader
 from aios_hooks.hooks.indexing import keep_precedents_fresh
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from aios_hooks.capture.transcript import RecordReader
 
 _INLINE_BYTES = 8 << 20
 _INLINE_SESSIONS = 3
@@ -38,11 +42,14 @@ def capture(event: Event, vault: Vault, project: Project, *, ending: bool = Fals
                 detach(vault, "catch-up", project.key)
                 return "handed a long transcript to the background"
             reader = record_reader(event.client)
+            is_readable = _is_readable(session, reader)
             wrote = record_turn(vault, project, session, reader, closing=event.closing, git_timeout=1 if ending else 10)
             if ending:
                 session.close()
             if wrote:
                 keep_precedents_fresh(vault, project)
+            if not is_readable:
+                return "could not read the transcript"
             return "added a turn to the digest" if wrote else "found nothing new"
     except SessionBusyError:
         return "left the turn for later"
@@ -73,6 +80,30 @@ def catch_up(vault: Vault, project: Project, *, inline: bool) -> None:
                 record_turn(vault, there, session, record_reader(session.state["client"]), only_if_spoken=True)
         except SessionBusyError:
             continue
+
+
+def _is_readable(session: Session, reader: "RecordReader") -> bool:
+    """Whether the transcript is of a form that we know. The user is told if two hooks in a row find no turn in it.
+
+    One is not enough, since a client may write the turn's only message after it has called the hook.
+    """
+    state = session.state
+    if state.get("readable"):
+        return True
+    transcript = Transcript(state.get("transcript", ""), reader)
+    state["readable"] = any(kind != "branch" for kind, _, _ in transcript.items())
+    if state["readable"] or not transcript.cursor:
+        return True
+    if state.get("suspect"):
+        from aios_hooks.background import problems
+
+        title = adapter(state["client"]).TITLE
+        problems.report(
+            f"A transcript was not in the form that AIOS knows from {title}, so that session's words were not "
+            "recorded. Another client may be running these hooks, or AIOS may need an upgrade."
+        )
+    state["suspect"] = True
+    return False
 
 
 def _pass_over(session: Session, *, ending: bool) -> None:

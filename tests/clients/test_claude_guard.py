@@ -1,5 +1,8 @@
 """The guard in the real Claude Code client. Every command here is harmless if it does run."""
 
+import json
+
+from tests.harness import database_server
 from tests.harness.claude import run, text, tool
 
 
@@ -28,6 +31,21 @@ def test_a_stopped_call_does_not_run_and_the_model_gets_the_reason(home, repo):
     assert outcome.saw("for the user to decide", 2)
     assert outcome.saw("scratch.env holds secrets", 3) and not outcome.saw("made-up-value", -1)
     assert outcome.saw("Change approach", -1) and not outcome.saw("Change approach", -2)
+
+
+def test_the_powershell_tool_and_mcp_tools_reach_the_guard(home, repo):
+    # The client offers the tool only if it finds a `pwsh`. This one runs nothing.
+    pwsh = home.path / ".local/bin/pwsh"
+    pwsh.write_text("#!/bin/sh\necho 7.5.0\n")
+    pwsh.chmod(0o755)
+    repo.write("README.md", "an hour of work")
+    program, *arguments = database_server.COMMAND
+    servers = json.dumps({"mcpServers": {"db": {"command": program, "args": arguments}}})
+    turns = [tool("PowerShell", command="git reset --hard"), tool(f"mcp__db__{database_server.TOOL}")]
+    env = {"AIOS_BACKGROUND": "0", "CLAUDE_CODE_USE_POWERSHELL_TOOL": "1"}
+    args = ["--allowedTools", "PowerShell,mcp__db", "--mcp-config", servers]
+    outcome = run(repo.path, "Tidy up", turns, env, args=args, home=home.path)
+    assert ["AIOS guard" in str(result) for result in outcome.tool_results()] == [True, True]
 
 
 def test_started_in_the_vault_the_agent_cannot_write_to_a_record(home):

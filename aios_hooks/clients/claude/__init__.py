@@ -11,12 +11,14 @@ SETTINGS = ".claude/settings.json"
 # Started in a subfolder, the client reads only this file's hooks. An entry that is in both still fires once.
 LOCAL_SETTINGS = ".claude/settings.local.json"
 _TOOLS = "Bash|PowerShell|Monitor|Write|Edit|MultiEdit|NotebookEdit|Read"
+# Cursor and Copilot CLI run these entries too, and match them against their own names for tools.
+_GUESTS_TOOLS = "Shell|Delete|MCP:.*|.+-.+"
 HOOKS = {
     "session-start": ("SessionStart", "", 10),
     "prompt": ("UserPromptSubmit", "", 10),
-    "pre-tool": ("PreToolUse", f"^({_TOOLS}|Grep|mcp__.*)$", 15),
+    "pre-tool": ("PreToolUse", f"^({_TOOLS}|Grep|mcp__.*|{_GUESTS_TOOLS})$", 15),
     "tool-failed": ("PostToolUseFailure", "", 5),
-    "post-tool": ("PostToolUse", f"^({_TOOLS}|mcp__.*)$", 10),
+    "post-tool": ("PostToolUse", f"^({_TOOLS}|mcp__.*|{_GUESTS_TOOLS})$", 10),
     "pre-compact": ("PreCompact", "", 15),
     "subagent-start": ("SubagentStart", "", 10),
     "subagent-stop": ("SubagentStop", "", 10),

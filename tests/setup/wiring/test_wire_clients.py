@@ -1,11 +1,11 @@
-"""Wiring Codex and Gemini CLI."""
+"""Wiring the clients other than Claude Code."""
 
 import json
 
 import pytest
 
 from aios_hooks.clients.registry import adapter
-from aios_hooks.clients.settings_file import load_settings
+from aios_hooks.clients.settings_file import entries, load_settings
 from aios_hooks.setup.wiring.hook_entries import registered, with_entries, without_entries
 
 COMMENTED = (
@@ -13,7 +13,7 @@ COMMENTED = (
 )
 
 
-@pytest.mark.parametrize("client", ["codex", "gemini"])
+@pytest.mark.parametrize("client", ["codex", "gemini", "copilot", "cursor"])
 def test_wiring_twice_gives_one_entry_a_hook_and_unwire_gives_back_every_byte(home, client):
     repo, name = home.repo(), adapter(client).SETTINGS
     theirs = '{\r\n\t"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "theirs"}]}]}\r\n}'
@@ -31,12 +31,43 @@ def test_wiring_twice_gives_one_entry_a_hook_and_unwire_gives_back_every_byte(ho
     assert sorted(path.name for path in home.path.iterdir()) == before
 
 
-@pytest.mark.parametrize("client", ["codex", "gemini"])
+@pytest.mark.parametrize("client", ["codex", "gemini", "opencode"])
 def test_local_wiring_is_not_seen_by_git(home, client):
     repo = home.repo()
     repo.aios("wire", ".", "--client", client, "--local")
     assert (repo.path / adapter(client).SETTINGS).exists()
     assert repo.git("status", "--porcelain") == ""
+
+
+def test_opencodes_plugin_is_removed_however_it_was_saved_and_never_replaces_a_file_of_the_users(home, wire):
+    repo = wire(home.repo(), client="opencode")
+    plugin = repo.path / adapter("opencode").SETTINGS
+    saved = b"\xef\xbb\xbf" + plugin.read_bytes().replace(b"\n", b"\r\n")
+    plugin.write_bytes(saved)
+    wire(repo, client="opencode")
+    assert plugin.read_bytes() == saved
+    repo.aios("unwire", ".")
+    assert not (repo.path / ".opencode").exists()
+    repo.write(adapter("opencode").SETTINGS, "export const Mine = () => ({});\n")
+    assert "was not written by AIOS" in repo.aios("wire", ".", "--client", "opencode", code=1).stderr
+
+
+def test_check_notices_when_copilot_would_skip_the_hooks(home, wire):
+    repo = wire(home.repo(), client="copilot")
+    assert "until you trust the folder" in repo.aios("wire", ".", "--check", code=1).stdout
+    (config := home.path / ".copilot/config.json").parent.mkdir()
+    config.write_text("// Managed by the client.\n" + json.dumps({"trustedFolders": [str(repo.path.parent)]}))
+    repo.aios("wire", ".", "--check")
+
+
+def test_entries_that_copilot_would_give_to_powershell_are_idle_there_and_others_are_warned_of(home):
+    name = ".claude/settings.json"
+    older = with_entries("", name, "claude").replace('"powershell"', '"other"')
+    for client, text in (("claude", older), ("copilot", "")):
+        assert {entry.hook["powershell"] for entry in entries(with_entries(text, name, client), name)} == {"exit 0"}
+    repo = home.repo()
+    assert "fail in PowerShell" in repo.aios("wire", ".", "--client", "codex").stdout
+    assert "PowerShell" not in repo.aios("wire", ".", "--client", "codex").stdout
 
 
 def test_the_users_gemini_settings_hold_the_entries_until_the_last_repo_is_unwired(home, wire):
