@@ -17,6 +17,8 @@ jobs:
         python: ["3.11", "3.x"]
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # `aios check` reads the history
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
