@@ -13,30 +13,11 @@ The program goes into a private environment in ~/.local/share/aios, so this fold
 import argparse
 import glob
 import os
-import shlex
-import shutil
 import subprocess
 import sys
-import tempfile
 
 OLDEST_PYTHON = (3, 11)
 SOURCE = os.path.dirname(os.path.realpath(__file__))
-
-# pip's own script names the folder in which it was built, and breaks on a path that holds both a space and a `$`.
-COMMAND = """#!/bin/sh
-broken='aios: its Python was upgraded or removed. Run install.py again; the vault is safe.'
-[ -x {python} ] || {{ echo "$broken" >&2; exit 1; }}
-exec {python} -I -c "
-import sys
-try:
-    from aios_hooks.cli.main import main
-except ImportError:
-    sys.exit('$broken')
-main()" "$@"
-"""
-
-# Each of these would make pip put packages elsewhere, or take them for installed already.
-MISLEADING_VARIABLES = ("PYTHONPATH", "PYTHONHOME", "PIP_TARGET", "PIP_PREFIX", "PIP_ROOT", "PIP_PYTHON")
 
 
 class InstallError(Exception):
@@ -50,9 +31,7 @@ def main():
         if sys.version_info[:2] < OLDEST_PYTHON:
             restart_in_newer_python()
         check_machine()
-        if options.demo:
-            return demo()
-        return install(os.path.expanduser("~"), options.repo, options.scope)
+        return run(options)
     except (InstallError, OSError) as error:
         sys.stderr.write("install.py: {}\n".format(error))
         return 1
@@ -107,167 +86,28 @@ def check_machine():
         raise InstallError("the rest of AIOS is not in {}. Run install.py from a whole clone.".format(SOURCE))
 
 
-def install(home, repo, scope):
-    # type: (str, str | None, str | None) -> int
-    env = os.path.join(home, ".local", "share", "aios", "env")
-    aios = os.path.join(env, "bin", "aios")
-    link = os.path.join(home, ".local", "bin", "aios")
-    if os.path.lexists(link) and os.path.realpath(link) != os.path.realpath(aios):
-        raise InstallError(
-            "{} exists, and this installer did not make it. Move it away, then run this again.\n"
-            "If it is AIOS from pip, pipx or uv, upgrade it with that tool and run `aios init`.".format(link)
-        )
-    folder = os.path.dirname(env)
-    os.makedirs(folder, exist_ok=True)
-    lock(folder)
-    try:
-        replace_environment(env, link, [aios, "init"] + (["--scope=" + scope] if scope else []))
-    finally:
-        if not os.listdir(folder):
-            os.removedirs(folder)
-    status = subprocess.call([aios, "wire", "--", repo] + ([scope] if scope else [])) if repo else 0
-    if not repo:
-        say("AIOS is installed. Give a repo a memory with: aios wire REPO")
-    if sys.stdin.isatty():
-        subprocess.call([aios, "offer-auto"])
-    warn_about_path(link)
-    return status
-
-
-def lock(folder):
-    # type: (str) -> None
-    """Held until this process ends."""
-    import fcntl  # Windows has none, and must get as far as `check_machine`.
+def run(options):
+    # type: (argparse.Namespace) -> int
+    """Only now can this Python read the rest of AIOS."""
+    sys.path.insert(0, SOURCE)
+    from aios_hooks.errors import AiosError
+    from aios_hooks.setup.installer import from_clone
 
     try:
-        fcntl.flock(os.open(folder, os.O_RDONLY), fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        raise InstallError("another install.py is running. Wait for it to finish.")
-
-
-def replace_environment(env, link, init):
-    # type: (str, str, list[str]) -> None
-    """Build beside the working environment, and keep that one until the new one has opened the vault."""
-    new, old = env + ".new", env + ".old"
-    if os.path.isdir(old) and not os.path.isdir(env):
-        os.rename(old, env)  # An earlier run was killed between its two renames.
-    upgrading = os.path.isdir(env)
-    remove(new, old)
-    say("{} AIOS in {} ...".format("Upgrading" if upgrading else "Installing", env))
-    try:
-        build_environment(new, env)
-        if upgrading:
-            os.rename(env, old)
-        os.rename(new, env)
-        if not os.path.lexists(link):
-            os.makedirs(os.path.dirname(link), exist_ok=True)
-            os.symlink(init[0], link)
-        if subprocess.call(init) != 0:
-            outcome = "The earlier version is back in place" if upgrading else "AIOS is installed, but has no vault"
-            raise InstallError("`aios init` failed. {}. Fix the cause above, then run this again.".format(outcome))
-    except BaseException:
-        if os.path.isdir(old):
-            remove(env)
-            os.rename(old, env)
-            succeeds([init[0], "init"])  # The new version may have got as far as rewriting the hooks' launcher.
-        raise
-    finally:
-        remove(new)
-    remove(old)
-
-
-def build_environment(folder, destination):
-    # type: (str, str) -> None
-    """Build, in `folder`, an environment that will work once it has been moved to `destination`."""
-    python = os.path.join(folder, "bin", "python")
-    run_step("make an environment", [sys.executable, "-m", "venv", "--without-pip", folder])
-    # With the extra, because a package added by hand would be lost at the next upgrade.
-    run_step("install the packages", package_installer(python) + [".[pdf]"])
-    run_step("start the new version", [python, "-I", "-c", "import aios_hooks.cli.main"])
-    with open(os.path.join(folder, "bin", "aios"), "wb") as command:
-        command.write(os.fsencode(COMMAND.format(python=shlex.quote(os.path.join(destination, "bin", "python")))))
-        os.fchmod(command.fileno(), 0o755)
-
-
-def package_installer(python):
-    # type: (str) -> list[str]
-    """pip comes before uv, because a mirror or proxy is more often set up for pip."""
-    pip_options = ["install", "--no-user", "--compile", "--no-input", "--disable-pip-version-check"]
-    outer_pip = [sys.executable, "-m", "pip", "--python", python]
-    if succeeds(outer_pip + ["--version"]):
-        return outer_pip + pip_options
-    if succeeds([python, "-m", "ensurepip"]):
-        return [python, "-m", "pip"] + pip_options
-    if shutil.which("uv"):
-        # Without --reinstall, uv reuses its last build of this folder for as long as pyproject.toml is unchanged.
-        return ["uv", "pip", "install", "--python", python, "--compile-bytecode", "--reinstall", "--link-mode=copy"]
-    raise InstallError(
-        "this Python has neither pip nor ensurepip. On Debian or Ubuntu, run `sudo apt install python{}.{}-venv`; "
-        "anywhere, installing uv will do. Then run this again.".format(*sys.version_info[:2])
-    )
-
-
-def demo():
-    # type: () -> int
-    with tempfile.TemporaryDirectory(prefix="aios-demo-") as scratch:
-        home = os.path.realpath(scratch)
-        env = os.path.join(home, ".local", "share", "aios", "env")
-        say("Installing AIOS in a throwaway HOME, {} ...".format(home))
-        build_environment(env, env)
-        path = os.pathsep.join([os.path.join(env, "bin"), os.environ.get("PATH", os.defpath)])
-        python = os.path.join(env, "bin", "python")
-        # No detached command may outlive the folder.
-        variables = {"HOME": home, "PATH": path, "AIOS_BACKGROUND": "0"}
-        status = subprocess.call([python, "-I", "-X", "utf8", "-m", "aios_hooks.setup.demo"], env=variables)
-    say("\nThe throwaway HOME is gone. To install for real: python3 install.py REPO")
-    return status
-
-
-def warn_about_path(link):
-    # type: (str) -> None
-    found = shutil.which("aios")
-    if found is None:
-        say("\n{} is not on your PATH. Add this to your shell's profile:".format(os.path.dirname(link)))
-        say('    export PATH="$HOME/.local/bin:$PATH"')
-    elif os.path.realpath(found) != os.path.realpath(link):
-        say("\n{} comes before {} on your PATH. Remove it, or change the order.".format(found, link))
-
-
-def run_step(purpose, argv):
-    # type: (str, list[str]) -> None
-    status, output = capture(argv)
-    if status != 0:
-        last_lines = "\n".join(output.strip().splitlines()[-15:])
-        raise InstallError("could not {}, so nothing was changed:\n{}".format(purpose, last_lines))
+        if options.demo:
+            return from_clone.demo()
+        return from_clone.install(options.repo, options.scope)
+    except AiosError as error:
+        raise InstallError(str(error))
 
 
 def succeeds(argv):
     # type: (list[str]) -> bool
     try:
-        return capture(argv)[0] == 0
+        with open(os.devnull, "wb") as nowhere:
+            return subprocess.call(argv, stdout=nowhere, stderr=nowhere) == 0
     except OSError:
         return False
-
-
-def capture(argv):
-    # type: (list[str]) -> tuple[int, str]
-    variables = {name: value for name, value in os.environ.items() if name not in MISLEADING_VARIABLES}
-    process = subprocess.Popen(argv, cwd=SOURCE, env=variables, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-    output = process.communicate()[0]
-    return process.returncode, output.decode("utf-8", "replace")
-
-
-def remove(*folders):
-    # type: (*str) -> None
-    for folder in folders:
-        if os.path.isdir(folder):
-            shutil.rmtree(folder)
-
-
-def say(message):
-    # type: (str) -> None
-    sys.stdout.write(message + "\n")
-    sys.stdout.flush()
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """AIOS: memory for coding agents. What `__all__` names is public. Every submodule is private and may change."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["AiosError", "Memory"]
 
 TYPE_CHECKING = False

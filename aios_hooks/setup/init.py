@@ -7,6 +7,7 @@ from pathlib import Path
 
 from aios_hooks import machine
 from aios_hooks.background.upgrade import note_upgraded
+from aios_hooks.clients.claude.plugin import is_in_plugin_data
 from aios_hooks.errors import AiosError
 from aios_hooks.gateway.caller import Caller
 from aios_hooks.gateway.scopes import add_scope, checked_name
@@ -34,6 +35,8 @@ def init(caller: Caller, folder: str = "", scope: str = "") -> list[str]:
     """Safe to run again, which is how an upgrade takes effect. Returns what to tell the user."""
     vault = Vault(os.path.expanduser(folder)) if folder else find_vault()
     name = scope and checked_name(scope, "scope")
+    if is_in_plugin_data(Path(vault.root)):
+        raise AiosError(f"{vault.root} would be deleted with the plugin. Name another folder for the vault.")
     require_usable_git()
     is_new = not vault.exists()
     if is_new:

@@ -14,6 +14,7 @@ _SCRIPT = """\
 # Written by `aios init`. The hook entries in wired repos call this file.
 python={python}
 parent={parent}
+{interim}\
 code='import sys; sys.path.append(sys.argv.pop(1)); from aios_hooks.hooks.main import main; main()'
 if [ -x "$python" ] && [ -f "$parent/aios_hooks/hooks/main.py" ]; then
     exec "$python" -I -S -c "$code" "$parent" "$@"
@@ -23,6 +24,14 @@ if [ "$1" = session-start ] && [ ! -e "$0.told" ]; then
     true 2>/dev/null >"$0.told"
 fi
 exit 0
+"""
+
+# The plugin's own hook gives the context, since at the first start the repo's entry may come before this file does.
+# No background command can run until the dependencies are there.
+_INTERIM = """\
+# Interim: the plugin is still building its environment.
+[ "$*" != session-start ] || exit 0
+export AIOS_BACKGROUND=0
 """
 
 
@@ -40,8 +49,7 @@ def entry_command(hook: str, client: str) -> str:
 
 
 def install_launcher() -> None:
-    script = _SCRIPT.format(python=shlex.quote(sys.executable), parent=shlex.quote(machine.package_parent()))
-    machine.write_atomically(str(launcher_path()), os.fsencode(script), 0o755)
+    _write_launcher(interim="")
     machine.remove(f"{launcher_path()}.told")
     handover.make_key()
     # After a plain `pip install` into an environment, `aios` is on no PATH that an agent's shell will have.
@@ -51,3 +59,18 @@ def install_launcher() -> None:
         link.unlink(missing_ok=True)
         link.symlink_to(command)
         Path(machine.install_dir(), "linked").touch()
+
+
+def install_interim_launcher() -> None:
+    """Have the hooks run from this copy of the source, which has no dependencies beside it."""
+    _write_launcher(interim=_INTERIM)
+
+
+def is_interim() -> bool:
+    return _INTERIM.partition("\n")[0] in machine.read_log(str(launcher_path()))
+
+
+def _write_launcher(interim: str) -> None:
+    python, parent = shlex.quote(sys.executable), shlex.quote(machine.package_parent())
+    script = _SCRIPT.format(python=python, parent=parent, interim=interim)
+    machine.write_atomically(str(launcher_path()), os.fsencode(script), 0o755)

@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 
 from aios_hooks import machine
+from aios_hooks.clients.claude.plugin import is_in_plugin_data, is_plugin_enabled
 from aios_hooks.clients.registry import DEFAULT_CLIENT, adapter
 from aios_hooks.setup.bundle import bundled, files_in
 from aios_hooks.setup.empty_folders import remove_empty_parents
@@ -14,6 +15,8 @@ _KINDS = ("commands", "skills", "agents")
 
 def user_recipes() -> dict[str, bytes]:
     """By path under the client's folder. Those in a `vault/` subfolder belong in the vault's own .claude/."""
+    if is_plugin_enabled() or is_in_plugin_data(Path(machine.package_parent())):
+        return {}  # the plugin offers the same files
     found = {kind: files_in(bundled(kind)) for kind in _KINDS}
     return {f"{kind}/{x}": data for kind in _KINDS for x, data in found[kind].items() if not x.startswith("vault/")}
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from aios_hooks import machine
 from aios_hooks.background.scheduled_job import read_job
+from aios_hooks.clients.claude.plugin import PLUGIN, is_in_plugin_data, is_plugin_enabled
 from aios_hooks.errors import AiosError
 from aios_hooks.gateway.store.vault_git import VaultGit
 from aios_hooks.repo.checkout import checkout_at
@@ -43,7 +44,8 @@ def uninstall() -> list[str]:
         remove_git_hook(VaultGit(vault.root))
     link, installed = command_link(), folders[0]
     private = link.is_symlink() and link.resolve().is_relative_to(installed.resolve())
-    if private or (link.is_symlink() and (installed / "linked").exists()):
+    from_plugin = is_in_plugin_data(link)
+    if private or from_plugin or (link.is_symlink() and (installed / "linked").exists()):
         link.unlink()
         remove_empty_parents(link)
     if os.path.isdir(machine.snapshots_dir()):
@@ -53,7 +55,9 @@ def uninstall() -> list[str]:
         _remove(folder)
     if os.path.lexists(keys_path()):
         notes.append(f"Kept your own {keys_path()}, which may hold a key.")
-    if not private:
+    if from_plugin or is_plugin_enabled():
+        notes.append(f"Now run `claude plugin uninstall {PLUGIN}`, or the plugin will set AIOS up again.")
+    if not private and not from_plugin:
         notes.append("The package is left to the tool that installed it, as in `pipx uninstall aios-hooks`.")
     return [*notes, f"AIOS is removed. Your vault stays at {vault.root}."]
 

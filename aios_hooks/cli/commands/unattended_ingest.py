@@ -13,12 +13,19 @@ def register(app: typer.Typer) -> None:
 
 
 def offer_auto() -> None:
-    """For install.py: ask a person at a terminal, once, whether a model should read each session."""
+    """Ask, once, whether a model should read each session: a person at a terminal, or through the agent that calls."""
     from aios_hooks.ingest.engines import choice, consent
 
-    if not command_line().person or not (offer := consent.offer()):
+    caller = command_line()
+    if not (caller.person or caller.model) or not (offer := consent.offer()):
         return
     print(f"\n{offer.explanation}")
+    if caller.model:
+        print(
+            "Ask the user: switch that on? "
+            f"For a yes, run `aios engine {offer.engine} --auto`. For a no, run `aios engine --no-auto`."
+        )
+        return
     try:
         agreed = typer.confirm("Switch that on?", default=False)
     except typer.Abort:
