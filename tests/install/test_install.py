@@ -1,113 +1,23 @@
 """Each way to install, outside the checkout: the loop runs, an upgrade keeps everything, uninstall leaves the vault.
 
-By default install.py and the wheel are tried, on this Python. AIOS_TEST_PYTHONS=/one/python:/another tries every way
-on each of those, with pipx and uv taken from PATH.
+By default install.py, the wheel and uv from a git URL are tried, on this Python. AIOS_TEST_PYTHONS=/one/python:/another
+tries every way on each of those, with pipx taken from PATH.
 """
 
 import os
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from filelock import FileLock
 
-from aios_hooks.formats.hashing import short_hash
-from tests.harness import unavailable
-from tests.scratch import ROOT, Home, wait_for
+from tests.install.machine import TOOLS, Machine
+from tests.scratch import wait_for
 
 MATRIX = [path for path in os.environ.get("AIOS_TEST_PYTHONS", "").split(os.pathsep) if path]
 PYTHONS = MATRIX or [sys.executable]
-WAYS = ["install.py", "wheel", *(["git", "pipx", "uv"] if MATRIX else [])]
-TOOLS = {name: shutil.which(name) for name in ("pipx", "uv")}
+WAYS = ["install.py", "wheel", "uv", *(["git", "pipx"] if MATRIX else [])]
 OLD_PYTHONS = sorted(Path.home().glob(".pyenv/versions/[23].[67].*/bin/python"))
-SHIPPED = ("aios_hooks", "agents", "commands", "skills", "templates", "install.py", "pyproject.toml", "README.md")
-
-
-@pytest.fixture(scope="session")
-def wheelhouse(tmp_path_factory):
-    """Downloads what an install needs, once for all workers, so that the installs themselves run offline."""
-    shared = tmp_path_factory.getbasetemp()
-    shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
-
-    def filled_for(python):
-        folder = shared / f"wheels-{short_hash(python)}"
-        with FileLock(f"{folder}.lock"):
-            if not folder.exists():
-                subprocess.run([python, "-m", "venv", f"{folder}.pip"], check=True)
-                pip = [f"{folder}.pip/bin/python", "-m", "pip", "wheel", "--wheel-dir", f"{folder}.part"]
-                done = subprocess.run([*pip, "hatchling", "pip", f"{ROOT}[pdf]"], capture_output=True, text=True)
-                if done.returncode:
-                    unavailable(f"cannot download the dependencies: {done.stderr[-500:]}")
-                next(Path(f"{folder}.part").glob("aios_hooks-*")).unlink()
-                os.rename(f"{folder}.part", folder)
-        return folder
-
-    return filled_for
-
-
-class Machine:
-    """A user with a clone of AIOS and a repo, and nothing installed."""
-
-    def __init__(self, folder, python=sys.executable, wheels=None, name="home"):
-        self.folder, self.python, self.clone = folder, python, folder / "clone"
-        self.home = Home(folder / name)
-        shutil.rmtree(self.home.path / ".local")
-        # The tools keep their own files outside HOME, so that what is left there is AIOS's doing.
-        self.home.env |= {
-            "PIP_NO_INDEX": "1", "PIP_NO_CACHE_DIR": "1", "PIP_FIND_LINKS": str(wheels or folder),
-            "PIP_CONFIG_FILE": os.devnull, "PIPX_HOME": str(folder / "pipx"), "XDG_CACHE_HOME": str(folder / "cache"),
-            "UV_OFFLINE": "1", "UV_FIND_LINKS": str(wheels or folder), "UV_TOOL_DIR": str(folder / "uv"),
-        }  # fmt: skip
-        self.repo = self.home.repo()
-        self.fetch()
-
-    def fetch(self):
-        shutil.rmtree(self.clone, ignore_errors=True)
-        self.clone.mkdir()
-        for source in filter(Path.exists, (ROOT / name for name in SHIPPED)):
-            (shutil.copytree if source.is_dir() else shutil.copy)(source, self.clone / source.name)
-
-    def change(self, name, ending):
-        with (self.clone / name).open("a") as file:
-            file.write(ending)
-
-    def installer(self, *args, python=None, **options):
-        return self.home.run(python or self.python, self.clone / "install.py", *args, timeout=600, **options)
-
-    def install(self, way):
-        if way == "install.py":
-            return self.installer(self.repo.path).stdout
-        self.home.run(self._install_package(way) / "aios", "init")
-        return self.repo.aios("wire", ".").stdout
-
-    def _install_package(self, way):
-        run, venv = self.home.run, self.folder / "venv"
-        if way in TOOLS:
-            tool = [TOOLS[way] or unavailable(f"{way} is not on PATH"), *(["tool"] if way == "uv" else [])]
-            shutil.rmtree(self.folder / "cache", ignore_errors=True)
-            if (self.home.path / ".local/bin/aios").exists():
-                run(*tool, "uninstall", "aios-hooks")
-            run(*tool, "install", "--python", self.python, self.clone, timeout=600)
-            return self.home.path / ".local/bin"
-        pip = [venv / "bin/python", "-m", "pip"]
-        again = ["--force-reinstall", "--no-deps"] if venv.exists() else []
-        if not again:
-            run(self.python, "-m", "venv", venv)
-        if way == "git":
-            for args in (["init", "-q"], ["add", "."], ["commit", "-qm", "Release"]):
-                self.home.git(*args, cwd=self.clone)
-            source = f"git+{self.clone.as_uri()}"
-        else:
-            run(*pip, "wheel", "--no-deps", ".", cwd=self.clone)
-            source = next(self.clone.glob("*.whl"))
-        run(*pip, "install", "--no-compile", *again, source, timeout=600)
-        return venv / "bin"
-
-    def left_in_home(self):
-        names = {path.name for path in self.home.path.iterdir() if path.suffix != ".jsonl"}  # those are transcripts
-        return sorted(names - {".gitconfig", "work"})
 
 
 @pytest.mark.parametrize("python", PYTHONS)
@@ -145,8 +55,9 @@ def test_install_then_loop_then_upgrade_then_uninstall(tmp_path, wheelhouse, pyt
 
 
 def test_a_failed_upgrade_leaves_the_working_install_as_it_was(tmp_path, wheelhouse):
-    machine = Machine(tmp_path, wheels=wheelhouse(sys.executable))
-    said = machine.installer(machine.repo.path, "work", env={"PATH": os.defpath}).stdout
+    machine = Machine(tmp_path, wheels=wheelhouse(sys.executable)).with_uv()
+    said = machine.installer(machine.repo.path, "work", env={"PATH": f"{machine.tools}:{os.defpath}"}).stdout
+    assert "Install the packages with uv ..." in said
     assert "is not on your PATH" in said
     assert [row["scope"] for row in machine.home.json("scope", "list")] == ["work"]
     machine.repo.log("Deploys need the VPN.")
@@ -168,7 +79,7 @@ def test_a_failed_upgrade_leaves_the_working_install_as_it_was(tmp_path, wheelho
 
 
 def test_the_demo_shows_the_loop_and_leaves_nothing(tmp_path, wheelhouse):
-    machine = Machine(tmp_path, wheels=wheelhouse(sys.executable))
+    machine = Machine(tmp_path, wheels=wheelhouse(sys.executable)).with_uv()
     (temporary := tmp_path / "tmp").mkdir()
     shown = machine.installer("--demo", env={"TMPDIR": str(temporary), "AIOS_VAULT": str(tmp_path / "own")}).stdout
     told = shown.partition("The next agent session starts")[2]
@@ -176,6 +87,13 @@ def test_the_demo_shows_the_loop_and_leaves_nothing(tmp_path, wheelhouse):
     assert "Retry failed card charges" in told
     assert "AIOS guard" in told.partition("git reset --hard")[2]
     assert (machine.left_in_home(), list(temporary.iterdir()), (tmp_path / "own").exists()) == ([], [], False)
+
+
+def test_uv_is_left_out_where_pip_has_settings_of_its_own(tmp_path):
+    machine = Machine(tmp_path).with_uv()
+    said = machine.installer(env={"PIP_NO_INDEX": "1"}, code=1).stdout
+    assert "with pip" in said
+    assert "with uv" not in said
 
 
 def test_a_missing_repo_is_refused_before_anything_is_installed(tmp_path):
@@ -196,7 +114,7 @@ def test_a_python_with_no_way_to_install_packages_is_told_what_to_get(tmp_path):
     """Debian's Python, played by one that fails `-m pip` and makes environments without ensurepip."""
     machine = Machine(tmp_path)
     (debian := tmp_path / "debian-python").write_text(
-        '#!/bin/sh\n[ "$2" = venv ] && mkdir -p "$4/bin" && ln -s /usr/bin/false "$4/bin/python"\n'
+        '#!/bin/sh\n[ "$3" = venv ] && mkdir -p "$5/bin" && ln -s /usr/bin/false "$5/bin/python"\n'
     )
     debian.chmod(0o755)
     (tools := tmp_path / "tools").mkdir()
