@@ -1,7 +1,6 @@
 """The Claude Code plugin, from a marketplace on a loopback git URL, in the real client."""
 
 import json
-import os
 import sys
 
 import pytest
@@ -17,17 +16,23 @@ PORT = 18099
 FACT = "taging resets every night"
 
 
+def path_with_python(home):
+    """With a Python that is new enough, and without the `aios` of the tests' own environment."""
+    return f"{sys.base_prefix}/bin:{home.env['PATH']}"
+
+
 class PluginUser:
     def __init__(self, machine):
         self.machine, self.home, self.repo = machine, machine.home, machine.repo
         self.data = self.home.path / ".claude/plugins/data/aios-aios"
-        path = f"{os.path.dirname(sys.executable)}:{self.home.env['PATH']}"
         # The build outlives the client, and so needs a TMPDIR that does too.
-        self.env = {**self.home.env, "PATH": path, "TMPDIR": str(machine.folder)}
+        self.env = {**self.home.env, "PATH": path_with_python(self.home), "TMPDIR": str(machine.folder)}
 
     def plugin(self, *args):
         server = Server([sys.executable, git_server.__file__, self.machine.folder, str(PORT)], PORT)
-        done = run(self.home.path, None, env=self.env, args=["plugin", *args], raw=True, home=self.home.path, beside=server)
+        done = run(
+            self.home.path, None, env=self.env, args=["plugin", *args], raw=True, home=self.home.path, beside=server
+        )
         assert done.returncode == 0, done.stdout + done.stderr
 
     def session(self, prompt, turns=(), cwd=None):
@@ -48,7 +53,9 @@ def test_install_wire_learn_update_and_uninstall(tmp_path, wheelhouse):
     user.plugin("marketplace", "add", f"http://127.0.0.1:{PORT}/clone/.git")
     user.plugin("install", "aios@aios")
 
-    wired = user.session("/aios:aios-wire", [tool("Bash", command="aios wire . --local", timeout=600000), text("Done.")])
+    wired = user.session(
+        "/aios:aios-wire", [tool("Bash", command="aios wire . --local", timeout=600000), text("Done.")]
+    )
     assert "setting itself up in the background" in wired.stdout
     assert wired.result["permission_denials"] == []
     assert wired.saw("to main/app")
@@ -80,7 +87,7 @@ def start(home):
     """The reply of the plugin's own hook. No package can be installed here."""
 
     def start(repo):
-        env = {"PATH": f"{os.path.dirname(sys.executable)}:{home.env['PATH']}", "PIP_NO_INDEX": "1", "UV_OFFLINE": "1"}
+        env = {"PATH": path_with_python(home), "PIP_NO_INDEX": "1", "UV_OFFLINE": "1"}
         payload = json.dumps({"session_id": "s", "cwd": str(repo.path), "source": "startup"})
         return home.run("sh", ROOT / "bin/aios", "plugin-start", cwd=repo.path, stdin=payload, env=env).stdout
 

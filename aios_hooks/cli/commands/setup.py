@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from aios_hooks.cli.commands.unattended_ingest import offer_auto
 from aios_hooks.cli.options import DryRunOption, JsonOption, show
 from aios_hooks.clients.registry import CLIENTS, DEFAULT_CLIENT, adapter
 from aios_hooks.errors import UsageError
@@ -89,10 +90,14 @@ def wire(
             open_vault(), folder, scope, project, *clients, local=local, imports=not no_import, allow=not no_allow
         )
 
+    failed = False
     if every:
-        _wire_many(repos, plan, dry_run=dry_run, as_json=as_json)
+        failed = _wire_many(repos, plan, dry_run=dry_run, as_json=as_json)
     else:
         _wire_one(plan(repo), dry_run=dry_run, as_json=as_json)
+    if not (dry_run or as_json):
+        offer_auto()
+    raise typer.Exit(failed)
 
 
 def _refuse_several_repos(vault: Vault, scope: str, further: list[str]) -> None:
@@ -138,7 +143,8 @@ def _wire_one(wiring: "Wiring", *, dry_run: bool, as_json: bool) -> None:
     show({"project": wiring.project.key, "remarks": remarks}, lines, as_json=as_json)
 
 
-def _wire_many(repos: list[str], plan: "Callable[[str], Wiring]", *, dry_run: bool, as_json: bool) -> None:
+def _wire_many(repos: list[str], plan: "Callable[[str], Wiring]", *, dry_run: bool, as_json: bool) -> bool:
+    """Returns whether any repo could not be wired."""
     from aios_hooks.setup.wiring.many_repos import summary, wire_one_of_many
 
     if not as_json:
@@ -149,7 +155,7 @@ def _wire_many(repos: list[str], plan: "Callable[[str], Wiring]", *, dry_run: bo
         if not as_json:
             print(f"  {repo}  {outcome.project or 'NOT WIRED'}", flush=True)
     show([asdict(outcome) for outcome in outcomes], summary(outcomes, dry_run=dry_run), as_json=as_json)
-    raise typer.Exit(any(outcome.error for outcome in outcomes))
+    return any(outcome.error for outcome in outcomes)
 
 
 def unwire(repo: Repo) -> None:

@@ -26,6 +26,9 @@ main()" "$@"
 # Wheels only, so that no compiler is needed: where the newest release has no wheel, an older one is taken. With the
 # extra, because a package added by hand would be lost at the next upgrade.
 _PACKAGES = ["--only-binary", ":all:", "--no-binary", "aios-hooks", ".[pdf]"]
+# Only AIOS is compiled ahead, for the hooks' sake. Its dependencies would take longer than all the rest of the install,
+# and Python compiles the few that are used as it meets them.
+_COMPILE_AND_START = "import compileall, aios_hooks.cli.main; compileall.compile_dir(aios_hooks.__path__[0], quiet=1)"
 # uv reads none of pip's settings. Any but these may name a mirror, a proxy, a certificate or a limit on versions.
 _SETTINGS_THAT_UV_MAY_IGNORE = {
     "break-system-packages", "cache-dir", "config-file", "default-timeout", "disable-pip-version-check",
@@ -39,7 +42,7 @@ def build_environment(folder: Path, destination: Path) -> None:
     python = str(folder / "bin/python")
     run_step("make an environment", [sys.executable, "-I", "-m", "venv", "--without-pip", str(folder)])
     _install_packages(python)
-    run_step("start the new version", [python, "-I", "-c", "import aios_hooks.cli.main"])
+    run_step("start the new version", [python, "-I", "-c", _COMPILE_AND_START])
     command = _COMMAND.format(python=shlex.quote(str(destination / "bin/python")))
     machine.write_atomically(str(folder / "bin/aios"), os.fsencode(command), 0o755)
 
@@ -56,7 +59,7 @@ def _install_packages(python: str) -> None:
         )
     if has_uv and not (pip and _has_own_settings(pip)):
         # Without --reinstall, uv reuses its last build of this folder for as long as pyproject.toml is unchanged.
-        uv = ["uv", "pip", "install", "--python", python, "--compile-bytecode", "--reinstall", "--link-mode=copy"]
+        uv = ["uv", "pip", "install", "--python", python, "--reinstall", "--link-mode=copy"]
         try:
             run_step("install the packages with uv", uv + _PACKAGES)
             return
@@ -64,7 +67,7 @@ def _install_packages(python: str) -> None:
             if not pip:
                 raise
             print("  uv failed, so pip will try.", flush=True)
-    options = ["install", "--no-user", "--compile", "--no-input", "--disable-pip-version-check"]
+    options = ["install", "--no-user", "--no-compile", "--no-input", "--disable-pip-version-check"]
     run_step("install the packages with pip", pip + options + _PACKAGES)
 
 

@@ -7,6 +7,7 @@ the plugin uses that and builds nothing.
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -38,6 +39,9 @@ def main() -> None:
 
 def _at_session_start() -> None:
     """Start a build if one is due, and meanwhile serve the hooks from the plugin's source."""
+    if script := os.environ.get("CLAUDE_ENV_FILE"):
+        # The client leaves bin/ off the model's PATH if its path holds a character that is special to a shell.
+        machine.append_log(script, f'export PATH="$PATH":{shlex.quote(f"{machine.package_parent()}/bin")}')
     if os.environ.get(ENGINE_VARIABLE) or not _needs_build():
         return
     reply, notice = {}, _last_failure()

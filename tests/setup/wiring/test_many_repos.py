@@ -42,7 +42,8 @@ def test_a_person_is_offered_the_clients_that_are_installed(home):
         (programs / name).symlink_to("/bin/false")
     assert "too?" not in repo.aios("wire", ".").stdout
     keyboard, terminal = pty.openpty()
-    os.write(keyboard, b"y\nn\n")
+    os.write(keyboard, b"y\nn\nn\n")
     env = {**home.env, "PATH": f"{programs}:{os.defpath}"}
-    subprocess.run(["aios", "wire", "."], cwd=repo.path, env=env, stdin=terminal, check=True, timeout=60)
+    said = subprocess.check_output(["aios", "wire", "."], cwd=repo.path, env=env, stdin=terminal, timeout=60)
+    assert b"It stays off." in said  # the one question about a model comes last
     assert [(repo.path / name).exists() for name in (".claude", ".codex", ".gemini")] == [True, True, False]
