@@ -71,7 +71,8 @@ def test_install_wire_learn_update_and_uninstall(tmp_path, wheelhouse):
     machine.publish()
     user.plugin("marketplace", "update", "aios")
     user.plugin("update", "aios@aios")
-    assert json.dumps(user.session("hello").requests[0]).count(FACT) == 1
+    request = json.dumps(user.session("hello").requests[0])
+    assert request.count(f"{FACT}. [") == 1  # with its id, as a fact
     wait_for(lambda: user.installed_version() == "9.0.0" and not (user.data / "env.old").exists(), seconds=300)
 
     before = home.git("rev-parse", "HEAD")
