@@ -1,12 +1,19 @@
+import json
 import shutil
 import sys
 from pathlib import Path
 
 import pytest
 
+from aios_hooks import machine
+from aios_hooks.gateway.apply import submit
 from aios_hooks.gateway.caller import Caller
+from aios_hooks.gateway.operations import Correct
+from aios_hooks.hooks.stop_log import log_path
 from aios_hooks.sync.run import sync
+from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import open_vault
+from tests.ingest.conftest import Bench
 
 FILTER_REPO = Path(shutil.which("git-filter-repo") or Path(sys.executable).with_name("git-filter-repo"))
 
@@ -36,3 +43,25 @@ def test_the_steps_as_printed_leave_the_words_nowhere(repo, home):
     assert "Initech" not in home.everything_stored() + home.git("log", "-p", cwd=home.path / "remote.git")
     assert "takeover" not in home.everything_stored()
     assert "The pool caps at 20." in repo.note.read_text()
+
+
+@pytest.mark.skipif(not FILTER_REPO.exists(), reason="needs git-filter-repo, from the dev extra")
+def test_a_corrected_facts_quote_and_cues_go_too_and_so_do_this_machines_copies(repo, home):
+    session = repo.session()
+    session.turn("Please never run the Initech export, it leaks 100% of the <deal> terms.")
+    rule = {"op": "append", "kind": "rule", "text": "Never run the Initech export.", "evidence": "run the Initech"}
+    Bench(repo).run([rule])
+    [fact] = repo.json("facts")
+    assert "quote=" in repo.note.read_text()
+    repo.aios("cues", "--apply", "-", stdin=f"{fact['id']}: takeover data")
+    repo.session().hook("UserPromptSubmit", prompt="How do I run the export, and does it leak the terms?")
+    repo.aios("search", "export")
+    repo.aios("report")
+    machine.append_log(log_path(), json.dumps({"reason": f"It breaks the rule: {fact['text']}"}))
+    submit(open_vault(), Caller(person=True), Project("main", "app"), Correct(id=fact["id"], text="Exports are off."))
+    steps = [line for line in repo.json("forget", fact["id"], "--purge")["purge"] if line.startswith("  ")]
+    (home.path / ".local/bin/git-filter-repo").symlink_to(FILTER_REPO)
+    home.run("sh", "-e", "-c", "\n".join(steps))
+    stored = home.everything_stored().lower()
+    assert [word for word in ("initech", "takeover") if word in stored] == []
+    assert repo.facts() == ["Exports are off."]
