@@ -5,6 +5,7 @@ tries every way on each of those, with pipx taken from PATH.
 """
 
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -82,10 +83,12 @@ def test_the_demo_shows_the_loop_and_leaves_nothing(tmp_path, wheelhouse):
     machine = Machine(tmp_path, wheels=wheelhouse(sys.executable)).with_uv()
     (temporary := tmp_path / "tmp").mkdir()
     shown = machine.installer("--demo", env={"TMPDIR": str(temporary), "AIOS_VAULT": str(tmp_path / "own")}).stdout
-    told = shown.partition("The next agent session starts")[2]
-    assert "- The payment API allows only 3 tries a minute." in told
-    assert "Retry failed card charges" in told
-    assert "AIOS guard" in told.partition("git reset --hard")[2]
+    _, _, wired, started, asked, stopped, restored = re.split(r"\n\d\. ", shown)
+    assert "3 past sessions" in wired and "pay.py moved to checkout.py" in wired
+    assert "- The payment API allows only 3 calls a minute." in started
+    assert "counts each retry as fraud" in asked and "fraud" not in started
+    assert "AIOS guard" in stopped
+    assert "Restored notes.txt" in restored and "Call the bank" in restored
     assert (machine.left_in_home(), list(temporary.iterdir()), (tmp_path / "own").exists()) == ([], [], False)
 
 

@@ -139,7 +139,10 @@ def _wire_one(wiring: "Wiring", *, dry_run: bool, as_json: bool) -> None:
         return
     remarks = wiring.apply(command_line())
     known = starting_context(open_vault(), wiring.project).text
-    lines = [*remarks, "", "The next agent session will know:", "", known]
+    found = wiring.findings.lines
+    lines = [*(x for x in remarks if x not in found), "", "The next agent session will know:", "", known]
+    if found:
+        lines += ["", *found]
     show({"project": wiring.project.key, "remarks": remarks}, lines, as_json=as_json)
 
 

@@ -24,6 +24,9 @@ class Outcome:
     was_wired: bool = False  # already, so that nothing had to change
     error: str = ""
     remarks: list[str] = field(default_factory=list)
+    sessions: int = 0
+    precedents: int = 0
+    outdated: int = 0
 
 
 def repos_under(vault: Vault, folder: str) -> list[str]:
@@ -51,14 +54,15 @@ def wire_one_of_many(repo: str, plan: Callable[[str], Wiring], caller: Caller, *
         outcome = Outcome(repo, wiring.project.key, was_wired=not wiring.diff())
         if not dry_run:
             wiring.apply(caller)
-            outcome.remarks = wiring.cautions
+            outcome.remarks, found = wiring.cautions, wiring.findings
+            outcome.sessions, outcome.precedents, outcome.outdated = found.sessions, found.precedents, found.outdated
     except (AiosError, OSError) as error:
         return Outcome(repo, error=str(error))
     return outcome
 
 
 def summary(outcomes: list[Outcome], *, dry_run: bool) -> list[str]:
-    """The counts, and then once each whatever the user has to act on."""
+    """The counts, once each whatever the user has to act on, and what was found."""
     failed = [outcome for outcome in outcomes if outcome.error]
     unchanged = sum(outcome.was_wired for outcome in outcomes)
     verb = "Would wire" if dry_run else "Wired"
@@ -68,4 +72,14 @@ def summary(outcomes: list[Outcome], *, dry_run: bool) -> list[str]:
     if failed:
         parts.append(f"{len(failed)} not wired")
     to_act_on = [outcome.error for outcome in failed] + [line for outcome in outcomes for line in outcome.remarks]
-    return [f"{'; '.join(parts)}.", *dict.fromkeys(to_act_on)]
+    return [f"{'; '.join(parts)}.", *dict.fromkeys(to_act_on), *_found_in(outcomes)]
+
+
+def _found_in(outcomes: list[Outcome]) -> list[str]:
+    lines = []
+    sessions, precedents = sum(x.sessions for x in outcomes), sum(x.precedents for x in outcomes)
+    if sessions or precedents:
+        lines.append(f"Brought in {count(sessions, 'past session')}, and found {count(precedents, 'precedent')}.")
+    if outdated := [f"{count(x.outdated, 'line')} in {x.project}" for x in outcomes if x.outdated]:
+        lines.append(f"Instruction files are out of date: {', '.join(outdated)}. Run `aios check` there.")
+    return lines

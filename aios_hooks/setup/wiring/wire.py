@@ -18,7 +18,7 @@ from aios_hooks.ingest.queue.seed import seed
 from aios_hooks.repo.checkout import checkout_at
 from aios_hooks.repo.git import git
 from aios_hooks.setup.launcher import install_launcher
-from aios_hooks.setup.past_work import bring_in_past_work, index_precedents
+from aios_hooks.setup.past_work import Findings, take_stock
 from aios_hooks.setup.recipes import install_recipes
 from aios_hooks.setup.wiring.allow_rules import HARMLESS
 from aios_hooks.setup.wiring.check import withheld_consent
@@ -54,6 +54,7 @@ class Wiring:
         self._imports, self._allow = imports, allow
         self.repo = identify(vault, folder)
         self.cautions: list[str] = []  # the remarks of `apply` on which the user has to act
+        self.findings = Findings()
         self._plan(vault)
 
     def _plan(self, vault: Vault) -> None:
@@ -92,14 +93,14 @@ class Wiring:
         notes += [f"It takes the place of {row.path}, which is gone." for row in self._left]
         if seeded:
             notes.append(f"Seeded its note from {count(seeded, 'commit')}.")
-        notes += bring_in_past_work(vault, caller, self.project, wanted=self._imports)
-        notes += index_precedents(vault, self.project)
+        self.findings = take_stock(vault, caller, self.project, imports=self._imports)
         self.cautions = self._allowance() + install_recipes() + update_user_wiring(vault)
         for client in self._named:
             self.cautions += filter(None, [withheld_consent(client, Path(self.repo.checkout))])
             self.cautions += self._caveats(client)
             self.cautions += _shell_aios_warnings(self.repo, client)
-        return notes + self.cautions
+        self.cautions += self.findings.failures
+        return notes + self.cautions + self.findings.lines
 
     def _allowance(self) -> list[str]:
         titles = [adapter(client).TITLE for client in self._named if client in self._files.allowed]

@@ -22,6 +22,16 @@ def test_all_wires_each_repo_once_and_goes_on_past_a_broken_one(home, repo):
     assert not [each for each in untouched if (each.path / ".claude").exists()]
 
 
+def test_wiring_ends_with_what_it_found(home):
+    for name in ("one", "two"):
+        repo = home.repo(name)
+        repo.commit("Add", **{"pay.py": "TRIES = 1\n", "AGENTS.md": "Cards are charged in `pay.py`.\n"})
+        repo.git("mv", "pay.py", "checkout.py")
+        repo.commit("Rename")
+    assert repo.aios("wire", ".").stdout.endswith("AGENTS.md:1: pay.py moved to checkout.py.\n")
+    assert "1 line in main/one, 1 line in main/two" in home.aios("wire", "--all", "work").stdout.splitlines()[-1]
+
+
 def test_all_says_when_there_is_nothing_to_wire(home):
     (home.path / "empty").mkdir()
     assert "no git repo under" in home.aios("wire", "--all", "empty", code=1).stderr
