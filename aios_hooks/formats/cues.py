@@ -3,11 +3,12 @@
 from aios_hooks.formats.text import BOM, append_lines, lines_of, one_line
 
 MAX_LENGTH = 600
+_MAX_ROW = 100_000  # the csv module refuses more
 _HEADER = "# A fact's id, then the requests that should recall it. See `aios cues --help`.\n"
 
 
 def read_cues(text: str) -> dict[str, str]:
-    """By id. Reading never fails, and of two rows for one fact the later holds."""
+    """The cues of each fact, by its id. Reading never fails, and of two rows for one fact the later holds."""
     return dict(filter(None, map(_row, lines_of(text.removeprefix(BOM)))))
 
 
@@ -51,9 +52,17 @@ def merge_cues(base: str, ours: str, theirs: str) -> str:
 
 
 def _row(line: str) -> tuple[str, str] | None:
-    """A spreadsheet may quote the cells, and a person may type the id as a note has it."""
-    cells = line.split(None, 1)
-    if len(cells) < 2 or not (fact_id := cells[0].strip("\"'^:")) or fact_id[0] == "#":
+    """A spreadsheet may quote the cells and part them by commas, and a person may type the id as a note has it."""
+    line = line.strip()
+    first = line.split(None, 1)[0].partition(",")[0].partition(";")[0] if line else ""
+    if not (fact_id := first.strip("\"'^:")) or fact_id[0] == "#":
         return None
-    cues = cells[1].strip()
-    return fact_id, cues[1:-1] if cues[0] == '"' == cues[-1] and cues.count('"') == 2 else cues
+    rest = line[len(first) :]
+    separator = "," if rest.startswith(",") else "\t"
+    rest = rest.lstrip(",; \t")
+    is_quoted = rest.startswith('"') and rest.endswith('"') and '"' not in rest[1:-1].replace('""', "")
+    if is_quoted or separator in rest:
+        import csv
+
+        rest = "; ".join(filter(None, map(str.strip, next(csv.reader([rest[:_MAX_ROW]], delimiter=separator)))))
+    return (fact_id, rest) if rest else None

@@ -3,11 +3,15 @@
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.text import BOM, append_lines, lines_of
 
+_TITLE_LINES = 10
+
 
 def read_rows(text: str, name: str, columns: tuple[str, ...], required: int) -> list[tuple[int, list[str]]]:
     """Line numbers and cells, padded to `columns`. A cell of `-` is empty, and a header row is skipped."""
-    rows = []
-    for number, line in enumerate(lines_of(text), 1):
+    rows: list[tuple[int, list[str]]] = []
+    lines = lines_of(text)
+    start = _after_title(lines, columns, name)
+    for number, line in enumerate(lines[start:], start + 1):
         cells = _cells(line)
         if "\0" in line:  # as when PowerShell's >> adds UTF-16 to a UTF-8 file: the rest would be one long comment
             raise AiosError(f"{name}, line {number}: this is not UTF-8 text. Save the file as UTF-8.")
@@ -32,6 +36,30 @@ def add_row(text: str, cells: list[str]) -> str:
 
 def remove_rows(text: str, numbers: set[int]) -> str:
     return "".join(line for number, line in enumerate(lines_of(text), 1) if number not in numbers)
+
+
+def _after_title(lines: list[str], columns: tuple[str, ...], name: str) -> int:
+    """The line at which reading starts. A spreadsheet may have a title above its header, which is no row."""
+    above = []
+    for at, line in enumerate(lines[:_TITLE_LINES]):
+        cells = _cells(line)
+        if any(cells) and _is_header(cells, columns, f"{name}, line {at + 1}"):
+            break
+        if any(cells) and not cells[0].startswith("#"):
+            above.append(at)
+    else:
+        return 0
+    is_comment = cells[0].startswith("#")
+    for row in above:
+        # A row that is passed over could be a wall, so only what cannot be one is.
+        is_one_cell = "\t" not in lines[row].strip() and "  " not in lines[row].strip()
+        is_title = is_one_cell and "\t" in lines[at] and not is_comment and not set("\\|") & set(lines[row])
+        if not is_title and (is_one_cell or not is_comment):
+            raise AiosError(
+                f"{name}, line {row + 1}, stands above the header. If it is a title, put # before it; "
+                "if it is a row, move it below."
+            )
+    return 0 if is_comment or not above else at
 
 
 def _is_header(cells: list[str], columns: tuple[str, ...], place: str) -> bool:

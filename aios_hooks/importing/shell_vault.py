@@ -14,6 +14,7 @@ from aios_hooks.formats.text import decode
 from aios_hooks.gateway.notes.fact_notes import ensure_project_note, write_profile
 from aios_hooks.gateway.scopes import add_scope, checked_name
 from aios_hooks.importing import shell_formats
+from aios_hooks.importing.blanks import without_blanks
 from aios_hooks.importing.importer import Importer
 from aios_hooks.importing.originals import files_below, markdown_at
 from aios_hooks.vault.layout import Project
@@ -38,6 +39,7 @@ _PLACES = [
         (r".+", "unscoped"),
     )
 ]
+_PROFILE_HEADINGS = ("Who I am", "What this scope", "How I work", "Confidentiality")
 _TRAIL_HEADINGS = ("source", "sources", "source history", "from the ", "also from the ", "synthesized from")
 
 
@@ -108,12 +110,12 @@ class ShellVault:
     def _identity(self, relative: str, text: str, scope: str) -> None:
         """Kept whole as a source. Its preferences become facts, and who the user is their profile."""
         self._source(relative, text, scope, f"me-{scope}")
-        note = Note(text)
+        note = self._filled_in(relative, text)
         about = ""
         for section in note.sections:
             if section.title.startswith("Durable"):
                 self._facts(Project(self._scope(scope)), relative, note, [(section.start, section.end)], "preferences")
-            elif section.title.startswith(("Who I am", "What this scope", "How I work", "Confidentiality")):
+            elif section.title.startswith(_PROFILE_HEADINGS) and section.end > section.start + 1:
                 about += "".join(note.lines[section.start : section.end]).rstrip() + "\n\n"
         if about:
             write_profile(self._importer.transaction, self._scope(scope), "identity", about, replace=False)
@@ -123,9 +125,16 @@ class ShellVault:
         self._source(relative, text, scope, name)
         project = Project(self._scope(scope), _project_name(name))
         ensure_project_note(self._importer.transaction, project)
-        note = Note(text)
+        note = self._filled_in(relative, text)
         spans = [(x.start, x.end) for x in note.sections if not _is_trail(x.title)] or [(-1, len(note.lines))]
         self._facts(project, relative, note, spans, "project")
+
+    def _filled_in(self, relative: str, text: str) -> Note:
+        text, unfilled = without_blanks(text)
+        if unfilled:
+            lines = ", ".join(map(str, unfilled[:20]))
+            self._importer.skip(f"{self._root / relative}, line {lines}", "It is a blank that was never filled in.")
+        return Note(text)
 
     def _facts(self, project: Project, relative: str, note: Note, spans: list[tuple[int, int]], to: str) -> None:
         for fact in note.facts:

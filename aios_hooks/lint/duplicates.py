@@ -8,7 +8,7 @@ from aios_hooks.formats.finding import Finding
 from aios_hooks.formats.link_targets import folded
 from aios_hooks.formats.text import comparable
 from aios_hooks.lint.stale import is_record
-from aios_hooks.lint.survey import Survey, area_of
+from aios_hooks.lint.survey import Survey
 from aios_hooks.vault.facts import read_facts
 from aios_hooks.vault.layout import Project
 
@@ -19,9 +19,9 @@ def duplicate_notes(survey: Survey) -> Iterator[Finding]:
     """The same text, or in one folder the same title but for case and separators."""
     first: dict[str, str] = {}
     for path, note in survey.notes.items():
-        if area_of(path) in ("Wiki", "References") and not is_record(path):
+        if survey.files[path] in ("Wiki", "References") and not is_record(path):
             same_title = first.setdefault(_SEPARATORS.sub(" ", folded(path)), path)
-            same_text = first.setdefault(note.body_hash, path) if note.body_hash else path
+            same_text = first.setdefault(note.content_hash, path) if note.content_hash else path
             if (other := same_text if same_text != path else same_title) != path:
                 what = "text" if other == same_text else "title"
                 yield Finding("duplicate", path, 1, f"It has the same {what} as {other}. Merge them.")

@@ -31,9 +31,10 @@ class LinkRules:
         self._joined: set[str] = set()
 
     def findings(self) -> list[Finding]:
-        found = [
-            x for path, note in self._survey.notes.items() for link in note.links for x in self._follow(path, link)
-        ]
+        found: list[Finding] = []
+        for path, note in self._survey.notes.items():
+            for fields in note.links:
+                found += self._follow(path, Link._make(fields))
         return [*found, *self._missing_notes(), *self._orphans(), *self._map_drift()]
 
     def _follow(self, path: str, link: Link) -> Iterator[Finding]:
@@ -43,10 +44,15 @@ class LinkRules:
             self._joined.update((path, target))
         if not target:
             self._missing.setdefault(_name(link.target), []).append((path, link))
-        elif layout.area_and_scope(target)[1] not in ("", survey.scope):
+        elif target not in survey.files and layout.area_and_scope(target)[1] not in ("", survey.scope):
             message = f"{_shown(link)} leads into another scope. Link by the whole path, or write the note in this one."
             yield Finding("cross-scope-link", path, link.line, message)
-        elif link.fragment and is_note(target) and not self._has(target, link.fragment):
+        elif (
+            link.fragment
+            and is_note(target)
+            and self._survey.vault.exists(target)
+            and not self._has(target, link.fragment)
+        ):
             if not survey.retired.by_id(link.fragment[1:]):
                 what = "block" if link.fragment[0] == "^" else "heading"
                 yield Finding("broken-link", path, link.line, f"{_shown(link)}: {target} has no such {what}.")
@@ -65,9 +71,11 @@ class LinkRules:
 
     def _missing_notes(self) -> Iterator[Finding]:
         """One finding for each, however many links lead to it."""
+        if not self._missing:
+            return
         survey = self._survey
         aliased = {folded(alias): path for path, note in survey.notes.items() for alias in note.aliases}
-        named = {_name(path): path for path in survey.files if area_of(path) in _LISTED}
+        named = {_name(path): path for path, area in survey.files.items() if area in _LISTED}
         for name, places in self._missing.items():
             own = [place for place in places if place[0] != survey.hot]
             path, link = (own or places)[0]
@@ -87,13 +95,9 @@ class LinkRules:
                 yield Finding("broken-link", path, link.line, f"{_shown(link)} leads nowhere. {fix}{also}")
 
     def _orphans(self) -> Iterator[Finding]:
-        for path in self._survey.notes:
-            if (
-                area_of(path) == "Wiki"
-                and path not in self._joined
-                and path != self._survey.hot
-                and not is_record(path)
-            ):
+        survey = self._survey
+        for path in survey.notes.keys() - self._joined:
+            if survey.files[path] == "Wiki" and path != survey.hot and not is_record(path):
                 yield Finding("orphan", path, 1, "It links to no note, and none links to it. Link it, or remove it.")
 
     def _map_drift(self) -> Iterator[Finding]:
@@ -106,12 +110,14 @@ class LinkRules:
             elif target and target in listed:
                 yield Finding("map-drift", survey.map, link.line, f"{_shown(link)} is listed twice. {fix}")
             listed.add(target)
+        if survey.map_is_full:
+            return
         unlisted = [
             path
-            for path in survey.files
-            if path not in listed and is_note(path) and area_of(path) in _LISTED and path != survey.hot
+            for path, area in survey.files.items()
+            if path not in listed and is_note(path) and area in _LISTED and path != survey.hot
         ]
-        if unlisted and not survey.map_is_full:
+        if unlisted:
             # A note that was just dropped in by hand is no fault, unlike one that had a line and lost it.
             logged, recently = self._logged(), time.time() - _GRACE_DAYS * 86400
             for path in filter(can_be_linked, unlisted):
@@ -119,7 +125,9 @@ class LinkRules:
                     yield Finding("map-drift", path, 1, f"It has no line in the Knowledge Map. {fix}")
 
     def _logged(self) -> set[str]:
-        logs = (self._survey.vault.read_start(path, 1 << 20) for path in self._survey.files if area_of(path) == "Log")
+        logs = (
+            self._survey.vault.read_start(path, 1 << 20) for path, area in self._survey.files.items() if area == "Log"
+        )
         return {path for text in logs for path in _LOGGED.findall(text)}
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt, rules_inline
@@ -15,14 +15,13 @@ _WIKILINK = re.compile(r"\[\[((?:(?!\[\[)[^\n]){1,1000}?)\]\]")
 _MATH = re.compile(r"\$\$[^$]{1,5000}\$\$|\$(?!\s)[^$\n`]{1,500}(?<!\s)\$(?!\d)")
 _PROPERTY_LINK = re.compile(r"""(["'])\[\[([^\[\]\n]+)\]\]\1""")
 _EXTERNAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
-_BLOCK_ID = re.compile(r"(?:^|\s)\^([A-Za-z0-9-]+)[ \t]*$", re.MULTILINE)
+_BLOCK_ID = re.compile(r"(?:^|[\s\]])\^([A-Za-z0-9-]+)[ \t]*$", re.MULTILINE)
 _LINE_END = re.compile(r"\r\n?|\n")
 _PIECE = 20_000
 Rule = Callable[[StateInline, bool], bool]
 
 
-@dataclass(frozen=True, slots=True)
-class Link:
+class Link(NamedTuple):
     target: str
     fragment: str  # a heading, or ^ and a block's id
     line: int

@@ -51,13 +51,18 @@ def as_date(value: object) -> datetime.date | None:
         return None
 
 
+def _is_obsidians(value: object) -> bool:
+    """Whether a value is a link to a daily note, or what a template will fill in."""
+    return isinstance(value, list | dict) or (isinstance(value, str) and value.startswith(("[[", "{{", "<%")))
+
+
 def _field_faults(path: str, header: Header) -> Iterator[tuple[str, str]]:
     fields, area = header.fields, layout.area_and_scope(path)[0]
     for key in ("created", "updated"):
-        if fields.get(key) is not None and not as_date(fields[key]):
+        if fields.get(key) and not as_date(fields[key]) and not _is_obsidians(fields[key]):
             yield key, f"`{key}` must be a date, as YYYY-MM-DD."
     for key in ("type", "summary"):
-        if isinstance(fields.get(key), list | dict):
+        if isinstance(fields.get(key), dict):
             yield key, f"`{key}` must be one line of text. Put quotes round it."
     for key in ("aliases", "tags"):
         if isinstance(fields.get(key), dict):
@@ -67,5 +72,7 @@ def _field_faults(path: str, header: Header) -> Iterator[tuple[str, str]]:
             parse_connection(fields)
         except FieldError as error:
             yield error.field, str(error)
-    if isinstance(kind := fields.get("type"), str) and _AREA_OF_TYPE.get(kind, area) != area:
+    # The notes in a folder of the wiki were imported or sorted by hand, and their types are their owner's words.
+    is_sorted = area == "Wiki" and path.count("/") > 3
+    if not is_sorted and isinstance(kind := fields.get("type"), str) and _AREA_OF_TYPE.get(kind, area) != area:
         yield "type", f"A note of type {kind} belongs in {_AREA_OF_TYPE[kind]}. Move it, or change its type."

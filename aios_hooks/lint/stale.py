@@ -1,13 +1,11 @@
 """stale-note and stale-fact: what may no longer be true."""
 
 import datetime
-import os
 
 from aios_hooks.formats.fact import SUPERSEDED
 from aios_hooks.formats.finding import Finding
 from aios_hooks.formats.text import lines_of, one_line, shorten
-from aios_hooks.gateway.notes.frontmatter import Header, field_line
-from aios_hooks.lint.schema import as_date
+from aios_hooks.lint.examined import Examined
 from aios_hooks.recall.show.labels import check_facts
 from aios_hooks.vault.facts import read_facts
 from aios_hooks.vault.vault import Vault
@@ -19,20 +17,24 @@ _DOUBTS = {"changed": "has changed", "missing": "is gone"}
 
 def is_record(path: str) -> bool:
     """A weekly review tells of its own week: it does not age, and needs no links."""
-    return path.lower().split("/")[3:-1][:1] == ["reviews"]
+    return "/reviews/" in path.lower() and path.lower().split("/")[3:-1][:1] == ["reviews"]
 
 
-def stale_note(vault: Vault, path: str, text: str, header: Header, retired: RetiredFacts) -> list[Finding]:
+def oldest_fresh_day() -> str:
+    return str(datetime.date.today() - datetime.timedelta(_STALE_DAYS))
+
+
+def stale_note(vault: Vault, path: str, note: Examined, retired: RetiredFacts) -> list[Finding]:
     if is_record(path):
         return []
+    text = vault.read(path) if note.may_be_stale else ""
     if fact := retired.found_in(text):
         line = next((at for at, words in enumerate(lines_of(text), 1) if retired.found_in(words)), 1)
         what = "corrected" if fact.status == SUPERSEDED else "forgotten"
         return [Finding("stale-note", path, line, f"It relies on a fact that was {what}: see `aios why {fact.id}`.")]
-    updated = as_date(header.fields.get("updated")) or datetime.date.fromtimestamp(os.path.getmtime(vault.path(path)))
-    if (datetime.date.today() - updated).days > _STALE_DAYS and path.split("/")[3:] != ["hot.md"]:
-        message = f"It was last updated on {updated}. Check it, then set `updated` to today."
-        return [Finding("stale-note", path, field_line(text, "updated") or 1, message)]
+    if note.updated < oldest_fresh_day() and path.split("/")[3:] != ["hot.md"]:
+        message = f"It was last updated on {note.updated}. Check it, then set `updated` to today."
+        return [Finding("stale-note", path, note.updated_line, message)]
     return []
 
 

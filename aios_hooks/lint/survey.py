@@ -1,21 +1,21 @@
 """One pass over a scope's notes, keeping only what the rules need."""
 
 import re
-from dataclasses import dataclass, field
 
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.finding import Finding
-from aios_hooks.formats.hashing import short_hash
 from aios_hooks.formats.link_targets import LinkTargets
 from aios_hooks.formats.map_entry import FULL_MAP, entry_target
-from aios_hooks.formats.note import RECENT_WORK, Note
-from aios_hooks.formats.text import comparable, lines_of
+from aios_hooks.formats.note import Note
+from aios_hooks.formats.text import lines_of
 from aios_hooks.gateway.notes.frontmatter import read_header
+from aios_hooks.lint.examined import Examined, Examiner
 from aios_hooks.lint.markdown import Link, links_in
 from aios_hooks.lint.schema import schema_drift
-from aios_hooks.lint.stale import stale_note
+from aios_hooks.lint.stale import oldest_fresh_day, stale_note
 from aios_hooks.vault import layout
-from aios_hooks.vault.files import is_note
+from aios_hooks.vault.files import by_folder, is_note
+from aios_hooks.vault.stray_notes import conflict_copies, copy_warning
 from aios_hooks.vault.vault import Vault
 from aios_hooks.words.retired import RetiredFacts, retired_facts
 
@@ -23,46 +23,59 @@ FACT_AREAS = ("Projects", "Context", "Learnings")
 # Digests, logs and the archive hold captured text, and nobody can mend a source.
 _EDITABLE = (*FACT_AREAS, "Maps", "Wiki", "References")
 _TITLE = re.compile(r"[^\W\da-z_][\w /'-]*")
-_SHORTEST_DUPLICATE = 40
-
-
-@dataclass(slots=True)
-class Surveyed:
-    links: list[Link] = field(default_factory=list)
-    aliases: tuple[str, ...] = ()
-    body_hash: str = ""
 
 
 class Survey:
     def __init__(self, vault: Vault, scope: str, files: list[str], targets: LinkTargets) -> None:
         self.vault, self.scope, self.targets = vault, scope, targets
         self.map, self.hot = layout.knowledge_map(scope), f"AIOS/Wiki/{scope}/hot.md"
-        self.files = [path for path in files if layout.area_and_scope(path)[1] == scope]
         self.retired: RetiredFacts = retired_facts(vault, scope)
-        self.notes: dict[str, Surveyed] = {}
+        self.notes: dict[str, Examined] = {}
         self.entries: list[Link] = []  # of the Knowledge Map
         self.map_is_full = False
         self.findings: list[Finding] = []  # those that one note shows by itself
-        for path in self.files:
-            if is_note(path) and area_of(path) in _EDITABLE:
+        self.files = self._without_copies(files)  # the scope's, each with its area
+        self._examiner = Examiner(vault, scope, self.retired)
+        self._oldest_fresh_day = oldest_fresh_day()
+        for path, area in self.files.items():
+            if area in _EDITABLE and is_note(path):
                 try:
-                    self.notes[path] = self._read(path, vault.read(path))
+                    self.notes[path] = self._read(path, area)
                 except AiosError as error:
                     self.findings.append(Finding("schema-drift", path, 1, str(error)))
+        self._examiner.save()
 
-    def _read(self, path: str, text: str) -> Surveyed:
+    def _without_copies(self, files: list[str]) -> dict[str, str]:
+        """A conflict copy is one finding, and is looked at no further."""
+        areas = {}
+        for folder, names in by_folder(files).items():
+            area, scope = layout.area_and_scope(f"{folder}/")
+            if scope != self.scope:
+                continue
+            copies = conflict_copies(self.vault, folder, names)
+            areas.update({f"{folder}/{name}": area for name in names if name not in copies})
+            for name, original in copies.items():
+                self.findings.append(Finding("duplicate", f"{folder}/{name}", 1, copy_warning("It", original)))
+        return dict(sorted(areas.items()))
+
+    def _read(self, path: str, area: str) -> Examined:
+        if area in FACT_AREAS or path == self.map:
+            return self._read_for_links(path)
+        note = self._examiner.examine(path)
+        for line, message in note.faults:
+            self.findings.append(Finding("schema-drift", path, line, message))
+        if note.may_be_stale or note.updated < self._oldest_fresh_day:
+            self.findings += stale_note(self.vault, path, note, self.retired)
+        return note
+
+    def _read_for_links(self, path: str) -> Examined:
+        """The map and the notes of facts are few, and which of their links count depends on other notes."""
+        text = self.vault.read(path)
         header = read_header(text)
         self.findings += schema_drift(path, text, header)
         if path == self.map:
-            return Surveyed(self._read_map(text, header.end))
-        links = links_in(text, header.end)
-        if area_of(path) in FACT_AREAS:
-            return Surveyed(self._outside_captured_text(path, text, links))
-        self.findings += stale_note(self.vault, path, text, header, self.retired)
-        body = comparable("".join(x for x in lines_of(text)[header.end :] if not x.startswith("# ")))
-        given = header.fields.get("aliases")
-        aliases = tuple(x for x in (given if isinstance(given, list) else [given]) if isinstance(x, str))
-        return Surveyed(links, aliases, short_hash(body, length=20) if len(body) >= _SHORTEST_DUPLICATE else "")
+            return Examined(0, [*self._read_map(text, header.end)])
+        return Examined(0, [*self._outside_captured_text(path, text, links_in(text, header.end))])
 
     def _read_map(self, text: str, header_end: int) -> list[Link]:
         """Returns the links that stand outside its entries, whose summaries were copied from elsewhere."""
@@ -76,8 +89,7 @@ class Survey:
         if not links:
             return []
         note = Note(text, path)
-        section = note.section(RECENT_WORK)
-        activity = range(section.start + 1, section.end + 1) if section else range(0)
+        activity = {line + 1 for span in note.activity_spans for line in range(*span)}
         recorded = {line + 1 for fact in note.facts if fact.date for line in range(*fact.span)}
         return [
             link

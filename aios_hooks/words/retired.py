@@ -43,6 +43,16 @@ class RetiredFacts:
     def __bool__(self) -> bool:
         return bool(self._by_id)
 
+    @property
+    def facts(self) -> list[Fact]:
+        return list(self._by_id.values())
+
+    def may_be_in(self, text: str) -> bool:
+        """A cheap test that rules out most texts that neither quote nor cite any of a few facts."""
+        folded = composed(text).casefold()
+        quotes = (claim for claim in self._claims if all(word in folded for word in claim.words))
+        return "#^" in text or any(quotes)
+
     def by_id(self, fact_id: str) -> Fact | None:
         return self._by_id.get(fact_id)
 

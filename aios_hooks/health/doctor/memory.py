@@ -19,6 +19,7 @@ from aios_hooks.vault.facts import read_facts
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.manifests import WiredRepo
 from aios_hooks.vault.project_at import replaced_row
+from aios_hooks.vault.stray_notes import missing_note_warning, renamed_note
 from aios_hooks.vault.vault import Vault
 from aios_hooks.words.likeness import content_words
 
@@ -69,9 +70,11 @@ def not_wired(gone: list[str]) -> Iterator[Fault]:
 def recall(vault: Vault) -> Iterator[Fault]:
     yield from loading.lost_rows(vault)
     for project in vault.projects():
-        if project.checkout and not vault.exists(project.note):
-            fix = "Restore it from the vault's git history, or give it that name again."
-            yield Fault(f"{project.key} is wired, but its note {project.note} is gone, so it loads no facts.", fix)
+        if project.checkout and (warning := missing_note_warning(vault, project)):
+            yield fault_from(warning, "Restore it.")
+        elif project.checkout and (renamed := renamed_note(vault, project)):
+            fix = f"Move its facts into {project.note}, or change its title."
+            yield Fault(f"{renamed} is titled as the note of {project.key}, which does not load it.", fix, WARN)
         elif project.checkout:
             yield from loading.loads_memory(vault, project)
         for problem in starting_context(vault, project).problems:

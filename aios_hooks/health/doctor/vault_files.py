@@ -16,7 +16,9 @@ from aios_hooks.health.doctor.check import WARN, Fault, fault_from
 from aios_hooks.lint.schema import conflict_line
 from aios_hooks.policy.wall import compile_tokens
 from aios_hooks.vault import layout
-from aios_hooks.vault.files import files_below, is_note
+from aios_hooks.vault.files import by_folder, files_below, is_note
+from aios_hooks.vault.stray_notes import conflict_copies, copy_warning
+from aios_hooks.vault.unheeded import unknown_owners
 from aios_hooks.vault.vault import Vault, open_vault
 
 # No write takes this long, so what it leaves behind for longer is stuck.
@@ -32,6 +34,8 @@ def systems(vault: Vault) -> Iterator[Fault]:
     open_vault(vault.root)
     for key in vault.settings()["unknown"]:
         yield Fault(f"{layout.SETTINGS} has an unknown setting: {key}.", "Correct its name, or remove it.", WARN)
+    for warning in unknown_owners(vault):
+        yield fault_from(warning, "Correct its name.")
     for values in vault.settings()["values"].values():
         for problem in filter(None, map(problem_with, values.get("guard.rules", ()))):
             yield Fault(f"A guard rule is wrong, so none of yours apply: {problem}.", f"Mend it in {layout.SETTINGS}.")
@@ -88,7 +92,11 @@ def notes(vault: Vault) -> Iterator[Fault]:
     if not vault.exists(layout.MASTER_PROMPT):
         fix = f"Run `{_git(vault)} restore {layout.MASTER_PROMPT}`."
         yield Fault(f"The master prompt, {layout.MASTER_PROMPT}, is missing.", fix, WARN)
-    for path in (x for x in files_below(vault, "AIOS") if is_note(x) or layout.is_cues_file(x)):
+    files = files_below(vault, "AIOS")
+    for folder, names in by_folder(files).items():
+        for name, original in conflict_copies(vault, folder, names).items():
+            yield fault_from(copy_warning(f"{folder}/{name}", original), "Delete it.")
+    for path in (x for x in files if is_note(x) or layout.is_cues_file(x)):
         try:
             text = vault.read(path)
         except AiosError as error:
