@@ -59,7 +59,7 @@ def _row(line: str) -> tuple[str, str] | None:
         return None
     rest = line[len(first) :]
     separator = "," if rest.startswith(",") else "\t"
-    rest = rest.lstrip(",; \t")
+    rest = rest[1:].lstrip()
     is_quoted = rest.startswith('"') and rest.endswith('"') and '"' not in rest[1:-1].replace('""', "")
     if is_quoted or separator in rest:
         import csv

@@ -20,6 +20,7 @@ from aios_hooks.recall.places.folders import in_checkout
 from aios_hooks.repo.activity import current_mark
 from aios_hooks.repo.git import GitUnavailableError
 from aios_hooks.vault.layout import Project
+from aios_hooks.vault.unheeded import unheeded_settings
 from aios_hooks.vault.vault import Vault
 
 
@@ -55,6 +56,12 @@ def _after_context(event: Event, vault: Vault, project: Project, context: Contex
         report_unfinished_upgrade()
         wrong += filter(None, [ingest_runs.failure_notice(vault, project)])
     wrong += context.problems
+    with SideStep("Checking the settings and the project's note"):
+        wrong += unheeded_settings(vault)
+        if not vault.exists(project.note):
+            from aios_hooks.vault.stray_notes import missing_note_warning
+
+            wrong += filter(None, [missing_note_warning(vault, project)])
     if vault.setting("hooks.prompt", project):
         keep_index_fresh(vault, project.scope)  # so that the first prompt finds it ready
     keep_precedents_fresh(vault, project)

@@ -15,7 +15,8 @@ from aios_hooks.gateway.notes.knowledge_map import list_notes
 from aios_hooks.gateway.notes.titles import file_title
 from aios_hooks.gateway.operations import Append, Provenance, validated
 from aios_hooks.gateway.store.transaction import Transaction, write
-from aios_hooks.redact.redactor import redact
+from aios_hooks.redact.redactor import find_secrets, redact
+from aios_hooks.redact.text import REDACTED
 from aios_hooks.vault import digests
 from aios_hooks.vault.facts import read_facts
 from aios_hooks.vault.layout import Project
@@ -27,6 +28,7 @@ class Importer:
         self.transaction = transaction
         self.added: Counter[str] = Counter()
         self.skipped: list[dict[str, str]] = []
+        self.redacted: list[dict[str, str]] = []  # where in the vault, and what kind of secret stood there
         self.advice: list[str] = []
         self._summaries: dict[str, dict[str, str]] = {}
         self._retired: dict[str, set[str]] = {}
@@ -53,13 +55,16 @@ class Importer:
         screen = self.transaction.screen(scope)
         parts = [file_title(part) for part in screen.admit(name).split("/")]
         path = f"AIOS/{area}/{scope}/{'/'.join(parts)}.md"
-        text = self._without_retired(scope, path, screen.admit(text))
+        original, text = text, screen.admit(text)
+        secrets = find_secrets(original) if text != original else []
+        text = self._without_retired(scope, path, text)
         if self.transaction.exists(path) and self._without_retired(scope, "", self.transaction.read(path)) != text:
             if area != "Sources":
                 raise AiosError(f"{path} is there already, with other text.")
             path = f"{path[:-3]} ({short_hash(text, length=6)}).md"
         if not self.transaction.exists(path):
             self.transaction.write(path, text)
+            self.redacted += [{"path": f"{path}, line {line}", "kind": kind} for line, kind in secrets]
             self._summaries.setdefault(scope, {})[path] = screen.mask(summary)
             self._count(scope, "source" if area == "Sources" else "note")
 
@@ -81,6 +86,8 @@ class Importer:
             self.transaction.write(
                 path, (self.transaction.read(path) or digest_header(project.key, client)) + "".join(new)
             )
+            if number := "".join(new).count(REDACTED):
+                self.redacted.append({"path": path, "kind": count(number, "secret")})
             self._count(project.scope, "digest")
 
     def finish(self, form: str) -> None:

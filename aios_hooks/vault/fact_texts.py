@@ -7,7 +7,7 @@ from aios_hooks.vault.vault import Vault
 
 def fact_notes(vault: Vault, project: Project) -> list[str]:
     """The project's note, or for a whole scope every project's, and then the scope's profiles and learnings."""
-    own = [project.note] if project.name else vault.notes_in(f"AIOS/Projects/{project.scope}")
+    own = [project.note] if project.name else vault.project_notes(project.scope)
     return own + vault.scope_notes(project.scope)
 
 

@@ -1,6 +1,5 @@
 """Notes that are not where they would be read: a sync tool's conflict copy, or a project's note under another name."""
 
-from aios_hooks import machine
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.text import composed
 from aios_hooks.vault.layout import Project
@@ -44,14 +43,6 @@ def conflict_copies(vault: "Vault", folder: str, names: list[str]) -> dict[str, 
     return copies
 
 
-def project_notes(vault: "Vault", scope: str) -> list[str]:
-    """The paths of a scope's project notes, without their conflict copies."""
-    folder = f"AIOS/Projects/{scope}"
-    names = [name for name in machine.names_in(vault.path(folder)) if name.lower().endswith(".md")]
-    copies = conflict_copies(vault, folder, names)
-    return [f"{folder}/{name}" for name in names if name not in copies]
-
-
 def copy_warning(path: str, original: str) -> str:
     return f"{path} is a copy of {original}, and is not read. Move over what you want to keep, then delete it."
 
@@ -62,14 +53,14 @@ def renamed_note(vault: "Vault", project: Project) -> str:
 
     folder = f"AIOS/Projects/{project.scope}"
     read = {composed(path).lower() for path in [project.note, *(f"{folder}/{x.name}.md" for x in vault.repos)]}
-    copies = set(vault.notes_in(folder)) - set(project_notes(vault, project.scope))
+    copies = set(vault.notes_in(folder)) - set(vault.project_notes(project.scope))
     others = (x for x in files_below(vault, folder) if composed(x).lower() not in read and x not in copies)
     return next((path for path in others if _is_note_of(vault, path, project.name)), "")
 
 
 def missing_note_warning(vault: "Vault", project: Project) -> str:
     """What to tell the user if a wired project's note is gone; empty if it is there."""
-    if vault.exists(project.note):
+    if not project.name or vault.exists(project.note):
         return ""
     advice = "Restore it from the vault's git history, or give it that name again."
     if renamed := renamed_note(vault, project):

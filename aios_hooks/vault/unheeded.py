@@ -25,7 +25,7 @@ def unknown_owners(vault: Vault) -> list[str]:
         meant = next((f"{row.scope}/{row.name}" for row in vault.repos if row.name in (name, owner)), "SCOPE/NAME")
         if meant != owner:
             warnings.append(
-                f'{layout.SETTINGS} has settings for "{owner[:80]}", which is no scope or project, so they are ignored. '
-                f'Write [project."{meant}"].'
+                f'{layout.SETTINGS} has settings for "{owner[:80]}", which is no scope or project, '
+                f'so they are ignored. Write [project."{meant}"].'
             )
     return warnings

@@ -86,6 +86,15 @@ class Vault:
         """The paths of the notes directly in `folder`."""
         return [f"{folder}/{name}" for name in machine.names_in(self.path(folder)) if name.lower().endswith(".md")]
 
+    def project_notes(self, scope: str) -> list[str]:
+        """The paths of a scope's project notes, without their conflict copies."""
+        from aios_hooks.vault.stray_notes import conflict_copies
+
+        folder = f"AIOS/Projects/{scope}"
+        names = [path.rpartition("/")[2] for path in self.notes_in(folder)]
+        copies = conflict_copies(self, folder, names)
+        return [f"{folder}/{name}" for name in names if name not in copies]
+
     def setting(self, key: str, project: Project | None = None) -> "Any":
         """The project's value, else its scope's, else the vault's, else the default."""
         values = self.settings()["values"]
@@ -139,7 +148,7 @@ class Vault:
         """Every project with a note, a queue or a wired repo, each with a checkout if this machine has one."""
         found = []
         for name in [scope] if scope else [each.name for each in self.scopes]:
-            names = {path.rpartition("/")[2][:-3] for path in self.notes_in(f"AIOS/Projects/{name}")}
+            names = {path.rpartition("/")[2][:-3] for path in self.project_notes(name)}
             names.update(x for x in machine.names_in(self.path(f"AIOS/Queue/{name}")) if layout.is_name(x))
             names.update(repo.name for repo in self.repos if repo.scope == name)
             found += [self.project(name, each) for each in sorted({composed(x).lower() for x in names})]

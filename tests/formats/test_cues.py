@@ -38,3 +38,9 @@ def test_a_merge_keeps_each_sides_changes_and_a_removal_wins(base, ours, theirs)
 
 def test_a_merge_keeps_both_sides_comments():
     assert merge_cues("# a\n", "# a\n# ours\n", "# a\n# theirs\n") == "# a\n# theirs\n# ours\n"
+
+
+def test_cues_that_a_spreadsheet_saved_with_commas_are_the_same_cues():
+    rows = ["abcd12,pool size; db limit", '"abcd12","pool size; db limit",,', "abcd12,pool size,db limit"]
+    for row in [*rows, 'abcd12;"pool size; db limit"', "abcd12\tpool size\tdb limit"]:
+        assert read_cues(f"{row}\r\n") == {"abcd12": "pool size; db limit"}

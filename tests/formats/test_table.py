@@ -30,3 +30,13 @@ def test_a_row_is_added_and_removed_exactly_however_the_file_was_saved(data, cel
 def test_columns_in_another_order_are_refused(header):
     with pytest.raises(AiosError, match="line 1: the columns must be one, two, three"):
         read_rows(f"{header}\na\tb\n", "x", ("one", "two", "three"), 1)
+
+
+@pytest.mark.parametrize("title", ["Scopes\t\t\n\n", "My scopes\n"])
+def test_a_title_above_the_header_is_no_row(title):
+    columns = ("scope", "label", "tokens")
+    table = "scope\tlabel\ttokens\nmain\tMain\t-\n"
+    assert [cells for _, cells in read_rows(title + table, "x", columns, 1)] == [["main", "Main", ""]]
+    for unclear in (f"{title}# {table}", f"Exported\ttoday\n{table}"):
+        with pytest.raises(AiosError, match="line 1, stands above the header"):
+            read_rows(unclear, "x", columns, 1)

@@ -128,3 +128,34 @@ def test_notes_keep_their_tree_and_what_is_skipped_is_listed(home):
     assert [x["path"].rpartition("/")[2] for x in done["skipped"]] == ["link.md", "map.png", "old.md"]
     assert (home.vault / "AIOS/Wiki/main/My notes/a/One.md").read_text() == "[[Two]] [redacted]"
     assert "overlaps" in home.aios("import", "notes", home.path, code=2).stderr
+    assert done["redacted"] == [{"path": "AIOS/Wiki/main/My notes/a/One.md, line 1", "kind": "GitHub token"}]
+
+
+def test_an_obsidian_vault_lints_with_no_false_finding(home):
+    body = "See [[Index]], which lists every book that was read this year.\n"
+    files = {
+        "Index.md": "![[cover.png]] [a](files/My%20scan.pdf) [[Stub#Later]] [[Dune#^cover1]] [[Emma]]\n![[gone.png]]",
+        "Dune.md": f"---\ntype:\n  - book\nauthor: Herbert\ncreated: '[[Index]]'\n---\n{body}\n![[cover.png]]^cover1\n",
+        "Emma.md": f"---\ntype: source\nauthor: Austen\n---\n{body}\n![[cover.png]]^cover1\n",
+        "Stub.md": "",
+        "files/cover.png": b"\x89",
+        "files/My scan.pdf": b"%PDF",
+    }
+    root = tree(home.path / "Books", files)
+    imported_once(home, root, "notes", root)
+    (finding,) = home.json("lint", code=1)
+    assert "gone.png" in finding["message"]
+
+
+def test_the_blanks_of_a_template_are_not_imported_as_the_user(home, wire):
+    identity = (
+        "# me\n## Who I am here\n<Fill in your job.>\n\n## How I work\n<Two or three lines\non your habits.>\n"
+        "- **Editor:** <name>\n- I run `make <target>` and prefer Vec<u8>.\n- I report to [your manager].\n"
+        "## Durable preferences\n- {{preference}}\n- Call deploy <service name> first.\n"
+    )
+    root = tree(home.path / "old", {"AIOS/Systems/layers.tsv": "work\tWork\twork/*\n", "work/me.md": identity})
+    done = home.json("import", "vault", root)
+    assert [x["path"].rpartition("/")[2] for x in done["skipped"]] == ["me.md, line 3, 6, 7, 8, 10, 12"]
+    repo = wire(home.repo("api"), "work")
+    assert repo.facts() == ["I run `make <target>` and prefer Vec<u8>.", "Call deploy <service name> first."]
+    assert "Who I am" not in (home.vault / "AIOS/Context/work/identity.md").read_text()

@@ -173,3 +173,13 @@ def test_scopes_are_linted_and_graphed_apart(repo):
     assert [rule for rule, *_ in found()] == ["schema-drift", "cross-scope-link", "broken-link"]
     linked = ["AIOS/Projects/main/app.md", "AIOS/Sources/main/Paper.md"]
     assert link_graph(open_vault(), "main") == {f"{WIKI}/A.md": linked, linked[0]: [], linked[1]: []}
+
+
+def test_a_later_run_sees_what_changed_in_notes_and_in_facts(repo):
+    fact = repo.log("The replica lags by 30 seconds at night")
+    drop(repo.home, A="[[B]]\nThe replica lags by **30** seconds at night.\n", B="Text\n")
+    time.sleep(0.02)  # a note is cached only once it has settled
+    assert found() == found() == []
+    repo.aios("forget", fact)
+    drop(repo.home, B="[[C]]\n")
+    assert found() == found() == [("stale-note", "A.md", 2), ("broken-link", "B.md", 1)]

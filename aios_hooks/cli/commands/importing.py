@@ -76,5 +76,6 @@ def _run(vault: Vault, form: str, work: Callable[["Importer"], None], dry_run: b
 
     done = run_import(vault, command_line(), form, work, dry_run=dry_run)
     lines = [one_line(f"Skipped {each['path']}: {each['reason']}") for each in done.skipped]
+    lines += [one_line(f"Redacted in {each['path']}: {each['kind']}") for each in done.redacted]
     lines += [f"Would import {done.summary()}."] if dry_run else [f"Imported {done.summary()}.", *done.advice]
-    show({"added": dict(done.added), "skipped": done.skipped}, lines, as_json=as_json)
+    show({"added": dict(done.added), "skipped": done.skipped, "redacted": done.redacted}, lines, as_json=as_json)

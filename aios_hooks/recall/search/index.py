@@ -21,6 +21,7 @@ from aios_hooks.recall.search.index_file import (
 )
 from aios_hooks.vault import layout
 from aios_hooks.vault.cache import stamp_of
+from aios_hooks.vault.stray_notes import conflict_copies
 from aios_hooks.vault.vault import Vault
 
 TYPE_CHECKING = False
@@ -143,7 +144,7 @@ def _sweep(vault: Vault, scope: str, problems: list[str]) -> dict[str, int]:
         try:
             descriptor = os.open(vault.path(folder), os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
             try:
-                folders += _sweep_folder(descriptor, folder, stamps)
+                folders += _sweep_folder(vault, descriptor, folder, stamps)
             finally:
                 os.close(descriptor)
         except (FileNotFoundError, NotADirectoryError):
@@ -155,13 +156,15 @@ def _sweep(vault: Vault, scope: str, problems: list[str]) -> dict[str, int]:
     return stamps
 
 
-def _sweep_folder(descriptor: int, folder: str, stamps: dict[str, int]) -> list[str]:
+def _sweep_folder(vault: Vault, descriptor: int, folder: str, stamps: dict[str, int]) -> list[str]:
     """Returns its subfolders."""
     subfolders = []
     now = time.time_ns()
-    for entry in os.scandir(descriptor):
+    entries = list(os.scandir(descriptor))
+    copies = conflict_copies(vault, folder, [entry.name for entry in entries])
+    for entry in entries:
         name = entry.name
-        if name[0] == ".":
+        if name[0] == "." or name in copies:
             continue
         if entry.is_dir(follow_symlinks=False):
             subfolders.append(f"{folder}/{name}")
