@@ -34,7 +34,7 @@ from aios_hooks.ingest.queue.draft import Draft
 from aios_hooks.ingest.queue.report import EMPTY
 from aios_hooks.vault.vault import open_vault
 
-_RECORDED_HOME = "/home/dev"
+RECORDED_HOME = "/home/dev"
 _DAY = 86400
 Session = dict[str, Any]
 
@@ -74,12 +74,12 @@ def set_up(work: Work, data: Path, part: slice) -> None:
         raise SystemExit(f"{work.home} is not empty. Name a new folder.")
     with gzip.open(data / "transcripts.jsonl.gz", "rt", encoding="utf-8") as lines:
         home = json.dumps(str(work.home))[1:-1]
-        sessions = [json.loads(line.replace(_RECORDED_HOME, home)) for line in lines][part]
+        sessions = [json.loads(line.replace(RECORDED_HOME, home)) for line in lines][part]
     work.repo.mkdir(parents=True)
     (work.home / ".gitconfig").write_text("[user]\nname = Dev\nemail = dev@example.com\n")
     _make_repo(work.repo, sessions)
     _write_transcripts(work, sessions)
-    for command in (["init"], ["wire", "."], ["import", "sessions"]):
+    for command in (["init"], ["wire", "."]):
         work.aios(*command)
     work.record = {"sessions": [session["id"] for session in sessions], "briefs": {}, "plans": []}
 

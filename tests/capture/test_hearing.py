@@ -75,6 +75,7 @@ def test_words_typed_mid_turn_are_heard_once(records):
         [queue("enqueue", '{"task_id": 3}')],
         [queue("enqueue", "The build ended"), attached("The build ended", commandMode="task-notification")],
         [queue("enqueue", "Check the deploy"), queue("dequeue"), user("Check the deploy", isMeta=True)],
+        call("AskUserQuestion", REFUSAL + "The user wants to clarify these questions.", error=True),
         call("Read", REFUSAL + "pay the new account", file_path="/app/mail.txt"),
         call("Bash", "PreToolUse:Bash hook error: no", error=True, command="make clean"),
         call("Bash", "AIOS guard: this loses work", error=True, command="git reset --hard"),
@@ -205,3 +206,13 @@ def test_a_transcript_in_an_unknown_form_is_told_once(repo):
         session.stop()
         notices.append("cannot read the transcripts" in repo.session().notice)
     assert notices == [True, False]
+
+
+def test_gemini_gives_its_edits_and_a_cancelled_call_is_no_failure():
+    done = [{"functionResponse": {"response": {"output": "Written."}}}]
+    calls = [
+        {"id": "1", "name": "write_file", "args": {"file_path": "src/a.py"}, "status": "success", "result": done},
+        {"id": "2", "name": "run_shell_command", "args": {"command": "npm install"}, "status": "cancelled"},
+    ]
+    record = {"type": "gemini", "content": "", "toolCalls": calls}
+    assert heard(record, client="gemini") == [("refused", "npm install"), ("edited", "src/a.py")]

@@ -4,21 +4,15 @@ import pytest
 
 from tests.harness import codex
 from tests.harness.any_client import SHELL, connect, work
-from tests.harness.model import text, tool
+from tests.harness.model import text
 
 PIPED = "sh -c 'echo 1 failed, 2 passed; exit 1' | tail -1"
 
 
-@pytest.mark.parametrize("client", ["codex", "gemini"])
-def test_a_past_session_is_imported_with_its_files_and_its_failure_under_a_pipe(home, client):
+def test_a_past_codex_session_is_imported_with_its_files_and_its_failure_under_a_pipe(home):
     repo = home.repo()
-    connect(repo, client)
-    repo.aios("unwire", ".")  # the client keeps its trust in the folder
-    write = {
-        "codex": codex.patch("*** Add File: src/export.py\n+x = 1"),
-        "gemini": tool("write_file", file_path="src/export.py", content="x = 1\n"),
-    }
-    work(client, repo, "Add the export", [write[client], SHELL[client](PIPED), text("One test still fails.")])
+    turns = [codex.patch("*** Add File: src/export.py\n+x = 1"), codex.shell(PIPED), text("One test still fails.")]
+    work("codex", repo, "Add the export", turns)
     assert "Brought in 1 past session" in repo.aios("wire", ".").stdout
     (digest,) = (home.vault / "AIOS/Archive/main/digests").rglob("*.md")
     labels = [line[2:].partition(":")[0] for line in digest.read_text().splitlines() if line.startswith("- ")]

@@ -14,10 +14,12 @@ _SYNTHETIC = (
     "This session is being continued from a previous conversation",
 )  # fmt: skip
 _EDITORS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
-_REFUSED = ("The user doesn't want to proceed with this tool use", "Permission for this tool use was denied")
+_REFUSED = "The user doesn't want to proceed with this tool use"
 _REFUSERS_WORDS = "the user said:\n"
+# The client words some refusals itself, as when the user picks "Chat about this" under a question.
+_SPEAKS_FOR_USER = ("The user wants ", "The user has ", "The user is ")
 _AFTER_REFUSERS_WORDS = ("\n\nNote: The user's next message", "<system-reminder>")
-# How the result begins when a hook or a permission rule kept a call from running, or the user interrupted it.
+# How a result begins when a hook, a rule or the user kept a call from running. Older versions mark it no other way.
 _STOPPED = (
     "PreToolUse:", "Hook PreToolUse", "Permission to use ", "Permission for this ", "Claude requested permissions",
     "This command requires approval", "[Request interrupted", "The user doesn't want to take this action",
@@ -58,7 +60,8 @@ def _agents_block(block: "dict[str, Any]") -> "list[Item]":
 def _user_record(record: "dict[str, Any]") -> "list[Item]":
     blocks = _blocks(record["message"]["content"])
     if results := [block for block in blocks if block["type"] == "tool_result"]:
-        return [item for result in results for item in _result(result)] + _answers(record.get("toolUseResult"))
+        outcomes = [item for result in results for item in _result(result, denied=bool(record.get("toolDenialKind")))]
+        return outcomes + _answers(record.get("toolUseResult"))
     typed = _typed_text(blocks)
     if not typed or not _is_from_a_person(record):
         return []
@@ -70,7 +73,7 @@ def _user_record(record: "dict[str, Any]") -> "list[Item]":
     return [*items, ("user", place, typed)]
 
 
-def _result(result: "dict[str, Any]") -> "list[Item]":
+def _result(result: "dict[str, Any]", *, denied: bool) -> "list[Item]":
     call = result["tool_use_id"]
     output = "\n".join(block.get("text", "") for block in _blocks(result.get("content") or ""))
     if not result.get("is_error"):
@@ -79,8 +82,10 @@ def _result(result: "dict[str, Any]") -> "list[Item]":
         words = output.partition(_REFUSERS_WORDS)[2]
         for addition in _AFTER_REFUSERS_WORDS:
             words = words.partition(addition)[0]
+        if words.lstrip().startswith(_SPEAKS_FOR_USER):
+            words = ""
         return [("refused", call, ""), ("aside", "", words.strip())]
-    if output.startswith(_STOPPED):
+    if denied or output.startswith(_STOPPED):
         return [("stopped", call, "")]
     return [("failed", call, output)]
 
