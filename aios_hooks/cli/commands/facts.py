@@ -204,18 +204,12 @@ def profile(
     vault, place = routed(scope, project)
     path = vault.scope_note(place.scope, name)
     if text is not None:
-        _write_profile(vault, place.scope, name, text_from(text), replace=replace)
+        from aios_hooks.gateway.commits import commit_profile
+
+        commit_profile(vault, command_line(), place.scope, name, text_from(text), replace=replace)
     stored = vault.read(path)
     said = f"Wrote {path}." if text is not None else stored.rstrip() or f"The {name} profile is not written yet."
     show({"path": path, "text": stored}, [said], as_json=as_json)
-
-
-def _write_profile(vault: Vault, scope: str, name: str, text: str, *, replace: bool) -> None:
-    from aios_hooks.gateway.notes.fact_notes import write_profile
-    from aios_hooks.gateway.store.transaction import write
-
-    message = f"Write the {name} profile of {scope}"
-    write(vault, command_line(), message, lambda x: write_profile(x, scope, name, text, replace=replace), undoable=True)
 
 
 def _conditions(place: Project, under: str, before: str, forbid_command: str, forbid_text: str) -> dict[str, str]:

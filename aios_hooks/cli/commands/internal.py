@@ -55,13 +55,10 @@ def catch_up(key: str, commit: bool = False) -> None:
     turns.catch_up(vault, project, inline=False)
     if commit:
         from aios_hooks.cli.commands.unattended_ingest import learn
-        from aios_hooks.gateway.store.transaction import locked, write
+        from aios_hooks.gateway.commits import commit_queue
         from aios_hooks.vault.sources import unread_sources
 
-        with locked(vault) as git:
-            write(vault, Caller("hook"), "Queue digests", lambda x: x.include(git.changed([project.queue])))
-            # Commits made by plumbing never set this off.
-            git.call("gc", "--auto", "--quiet")
+        commit_queue(vault, Caller("hook"), project)
         learn(key)
         forget_old_sessions(vault)
         unread_sources(vault, project.scope)  # a large wiki's count, which no hook can afford to take

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -15,9 +15,6 @@ from aios_hooks.gateway.routing import route_fact
 from aios_hooks.guard.forbidden.check import Check
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault, open_vault
-
-if TYPE_CHECKING:
-    from aios_hooks.gateway.store.transaction import Transaction
 
 _CHOICES = {
     "proposed": {"a": "accept", "r": "reject"},
@@ -99,16 +96,10 @@ def _decide(vault: Vault, verdicts: list[tuple[str, str]], scope: str, project: 
 
 
 def _decide_in_vault(vault: Vault, verdicts: list[tuple[str, str]], scope: str, project: str) -> list[str]:
-    from aios_hooks.gateway.facts import review as gateway
-    from aios_hooks.gateway.store.transaction import write
+    from aios_hooks.gateway.commits import commit_verdicts
 
-    actions = {"accept": gateway.accept, "reject": gateway.reject, "confirm": gateway.confirm}
     places = {fact_id: route_fact(vault, os.getcwd(), fact_id, scope, project) for _, fact_id in verdicts}
-
-    def work(transaction: "Transaction") -> list[str]:
-        return [actions[verdict](transaction, places[fact_id], fact_id) for verdict, fact_id in verdicts]
-
-    return write(vault, command_line(), f"Review {', '.join(list(places)[:5])}", work, undoable=True)
+    return commit_verdicts(vault, command_line(), verdicts, places)
 
 
 def _ask(vault: Vault, records: list[dict[str, Any]], scope: str, project: str) -> None:

@@ -37,13 +37,12 @@ def archive(
     dry_run: DryRunOption = False, scope: ScopeOption = "", project: ProjectOption = "", as_json: JsonOption = False
 ) -> None:
     """Move the scope's logs that are over 30 days old to its archive."""
-    from aios_hooks.gateway.notes.log_archive import KEPT_DAYS, archive_logs, old_logs
-    from aios_hooks.gateway.store.transaction import write
+    from aios_hooks.gateway.commits import commit_old_logs
+    from aios_hooks.gateway.notes.log_archive import KEPT_DAYS, old_logs
 
     vault, place = routed(scope, project)
     paths = old_logs(vault, place.scope)
     if paths and not dry_run:
-        message = f"Archive the old logs of {place.scope}"
-        paths = write(vault, command_line(), message, lambda x: archive_logs(x, place.scope))
+        paths = commit_old_logs(vault, command_line(), place.scope)
     moved = f"{'Would move' if dry_run else 'Moved'} {count(len(paths), 'log')} to AIOS/Archive/{place.scope}/log."
     show({"archived": paths}, [moved if paths else f"No log is over {KEPT_DAYS} days old."], as_json=as_json)

@@ -30,11 +30,9 @@ def scope_add(
 
     Example: aios scope add work --tokens 'acme|roadrunner'
     """
-    from aios_hooks.gateway.scopes import add_scope
-    from aios_hooks.gateway.store.transaction import write
+    from aios_hooks.gateway.commits import commit_scope
 
-    allowed = tuple(allow_from or ())
-    added = write(open_vault(), command_line(), "Add a scope", lambda x: add_scope(x, name, tokens, allowed))
+    added = commit_scope(open_vault(), command_line(), name, tokens, tuple(allow_from or ()))
     print(f"Scope {name.lower()} is ready." if added else f"Scope {name.lower()} is already there.")
 
 

@@ -32,11 +32,9 @@ def source_add(
     Example: aios source add pooling.html --url https://example.com/pooling
     """
     from aios_hooks.connections.references import refuse_key_file
-    from aios_hooks.gateway.notes.sources import add_source
-    from aios_hooks.gateway.store.transaction import write
+    from aios_hooks.gateway.commits import commit_source
     from aios_hooks.importing.source_text import MAX_PDF_BYTES, source_text
     from aios_hooks.redact.text import REDACTED
-    from aios_hooks.vault.sources import unread_sources
 
     vault, place = routed(scope, project)
     refuse_key_file(vault, file)
@@ -46,14 +44,7 @@ def source_add(
     source = source_text(file_bytes(file, name, MAX_PDF_BYTES + 1), name, encoding)
     stem = "" if file == "-" else os.path.splitext(os.path.basename(name))[0]
     title, url = title and text_from(title), url and text_from(url)
-    path, result = write(
-        vault,
-        command_line(),
-        f"Add a source to {place.scope}",
-        lambda x: add_source(x, place.scope, title or source.title or stem, source.text, url),
-        undoable=True,
-    )
-    unread_sources(vault, place.scope)
+    path, result = commit_source(vault, command_line(), place.scope, title or source.title or stem, source.text, url)
     said = (
         f"Added {path}. /wiki-ingest, run in the vault, reads it." if result == "created" else f"Already there: {path}"
     )

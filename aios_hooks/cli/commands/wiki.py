@@ -41,36 +41,23 @@ def wiki_write(
     Example: aios wiki write "Connection pooling" - < note.md
     """
     from aios_hooks.connections.references import refuse_key_file
-    from aios_hooks.gateway.notes.wiki import write_note
-    from aios_hooks.gateway.store.transaction import write
-    from aios_hooks.vault.sources import unread_sources
+    from aios_hooks.gateway.commits import commit_note
 
     vault, place = routed(scope, project)
     refuse_key_file(vault, file)
     title, text, area = text_from(name), file_text(file), "References" if reference else "Wiki"
-    path, result = write(
-        vault,
-        command_line(),
-        f"Write a note in {area}/{place.scope}",
-        lambda x: write_note(x, place.scope, area, title, text, replace=replace),
-        undoable=True,
-    )
-    unread_sources(vault, place.scope)
+    path, result = commit_note(vault, command_line(), place.scope, area, title, text, replace=replace)
     show({"path": path, "result": result}, [f"{result.title()}: {path}"], as_json=as_json)
 
 
 def wiki_update(scope: ScopeOption = "", project: ProjectOption = "", as_json: JsonOption = False) -> None:
     """Take in wiki notes, references and sources that were added, edited or removed by hand."""
-    from functools import partial
-
-    from aios_hooks.gateway.notes.take_in import Update, take_in
-    from aios_hooks.gateway.store.transaction import write
-    from aios_hooks.vault.sources import unread_sources
+    from aios_hooks.gateway.commits import commit_edited_notes
+    from aios_hooks.gateway.notes.take_in import Update
 
     vault, total = open_vault(), Update()
     for name in scopes_at_hand(vault, scope, project):
-        update = write(vault, command_line(), f"Take in the notes of {name}", partial(take_in, scope=name))
-        unread_sources(vault, name)
+        update = commit_edited_notes(vault, command_line(), name)
         total.taken_in += update.taken_in
         total.removed += update.removed
         total.refused += update.refused
