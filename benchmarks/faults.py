@@ -11,11 +11,12 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 
-from tests.faults.scenarios import SCENARIOS
+from tests.faults.scenarios import SCENARIOS, Allow, Precedent, Share
+from tests.faults.unattended import UNATTENDED
 
 
 def main() -> int:
-    by_name = {scenario.__name__.lower(): scenario for scenario in SCENARIOS}
+    by_name = {scenario.__name__.lower(): scenario for scenario in (*SCENARIOS, Allow, Share, Precedent, *UNATTENDED)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="SCENARIO", help=", ".join(by_name))
     parser.add_argument("--kills", type=int, default=1000, help="go on at random steps until this many have died")
@@ -43,7 +44,9 @@ def main() -> int:
             every = range(len(scenario.kills))
             for index in random.sample(every, min(options.sample, len(every))) if options.sample else every:
                 attempt(name, index)
-            print(f"{name:8} {len(scenario.steps):4} steps {kills[name]:5} kills {failures[name]:3} failed", flush=True)
+            print(
+                f"{name:12} {len(scenario.steps):4} steps {kills[name]:5} kills {failures[name]:3} failed", flush=True
+            )
         while not options.sample and kills.total() < options.kills:
             name = random.choice(list(scenarios))
             attempt(name, random.randrange(len(scenarios[name].kills)))

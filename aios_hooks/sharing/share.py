@@ -81,6 +81,7 @@ class Sharing:
     def save(self) -> None:
         for path in self.changed:
             full_path = os.path.join(self._project.checkout, path)
+            machine.remove_temporaries(full_path)
             if path not in self._before:
                 machine.write_atomically(full_path, self._texts[path].encode(), 0o666)
                 continue

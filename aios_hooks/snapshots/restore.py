@@ -88,7 +88,8 @@ def _write(store: Store, name: str, saved: Saved, record_id: str) -> list[str]:
     copy, mode, path = _sound_copy(store, saved), saved.mode, store.path(name)
     notes = _clear_way(store, name, record_id)
     os.makedirs(os.path.dirname(path), exist_ok=True)
-    temporary = f"{os.path.dirname(path)}/.aios-restore-{os.urandom(4).hex()}"
+    temporary = f"{os.path.dirname(path)}/.aios-restore-{record_id}"
+    machine.remove(temporary)  # a restore that was killed leaves it in the user's repo
     try:
         with open(copy, "rb") as source:
             if stat.S_ISLNK(mode):

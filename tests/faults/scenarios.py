@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 from collections import Counter
 
@@ -59,6 +60,7 @@ class Scenario:
 
     argv = ()
     stdin = ""
+    commits_when_run_again = True  # else what a kill left uncommitted waits for the next writer
 
     def __init__(self, folder):
         self.home, self._saved = Home(folder / "home"), folder / "saved"
@@ -93,6 +95,8 @@ class Scenario:
         if random.random() < 0.25:
             died += self.aios("log", BYSTANDER, kill=Kill(random.randrange(25)), code=None).killed
         self.recover(retry=random.random() < 0.5)
+        if not self.commits_when_run_again:
+            self.aios("log", BYSTANDER)
         assert_sound(self.home)
         return died
 
@@ -209,6 +213,46 @@ class Unwire(Wire):
         super().prepare()
         self.aios("wire", self.other.path)
         self.argv = ("unwire", self.other.path)
+
+
+class Allow(Wire):
+    """Adding the allow rules beside the user's own, in a repo that was wired without them."""
+
+    def prepare(self):
+        super().prepare()
+        self.other.write(".claude/settings.local.json", '{"permissions": {"allow": ["Bash(make)"]}}')
+        (self.other.path / ".git/info/exclude").write_text("settings.local.json\n")
+        self.unwired = files_of(self.other.path)
+        self.aios("wire", self.other.path, "--no-allow")
+
+
+class Share(Scenario):
+    commits_when_run_again = False
+
+    def prepare(self):
+        self.repo.commit("Add instructions", **{"AGENTS.md": "# Shop\n\nUse pnpm.\n"})
+        self.argv = ("share", self.known)
+
+    def recover(self, *, retry):
+        file = self.repo.path / "AGENTS.md"
+        assert file.read_text().startswith("# Shop\n\nUse pnpm.\n")
+        super().recover(retry=retry)
+        assert file.read_text().count("The pool caps at 20.") == 1
+        assert self.repo.git("status", "--porcelain", "--", ":!.claude") == "M AGENTS.md"
+
+
+class Precedent(Scenario):
+    """Forgetting one, which is a line in the vault."""
+
+    def prepare(self):
+        reason = "Floats drifted by a cent on long invoices, so we sum in cents instead and never round a line."
+        self.repo.commit(f"Sum invoices in cents\n\n{reason}", **{"invoice.py": "CENTS = 100\n"})
+        self.aios("rebuild")
+        self.argv = ("forget", re.search(r"p-\w{8}", self.aios("why", "invoice.py").output)[0])
+
+    def recover(self, *, retry):
+        super().recover(retry=retry)
+        assert (self.home.vault / Project("main", "app").forgotten_precedents).read_text().count(self.argv[1]) == 1
 
 
 class Sync(Scenario):

@@ -5,7 +5,8 @@ from random import Random
 import pytest
 
 from tests.faults.forked import Kill
-from tests.faults.scenarios import SCENARIOS, Correct, Ingest, Log, Stop, Wire, memory_of
+from tests.faults.scenarios import SCENARIOS, Correct, Ingest, Log, Share, Stop, Wire, memory_of
+from tests.faults.unattended import Restore
 
 pytestmark = pytest.mark.usefixtures("bare_home")
 
@@ -40,4 +41,12 @@ def test_a_note_edited_after_a_kill_takes_the_whole_change_back(tmp_path):
     scenario.aios("log", "Invoices round half to even.")
     assert memory_of(scenario.home.vault) == scenario.before
     assert "Prose." in scenario.repo.note.read_text()
+    scenario.recover(retry=True)
+
+
+@pytest.mark.parametrize(("kind", "temporary"), [(Share, ".AGENTS.md."), (Restore, ".aios-restore-")])
+def test_a_kill_leaves_no_stray_file_in_the_users_repo(tmp_path, kind, temporary):
+    scenario = kind(tmp_path / "x")
+    scenario.restore()
+    assert scenario.command(kill=Kill(last_step(scenario, "os.rename", temporary)), code=None).killed
     scenario.recover(retry=True)
