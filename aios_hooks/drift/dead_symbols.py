@@ -16,6 +16,7 @@ from aios_hooks.formats.finding import Finding
 # A changelog goes on naming what the code has dropped.
 _NOT_PROSE = tuple(f":(exclude)*.{ending}" for ending in ("md", "mdc", "mdx", "rst", "txt", "cursorrules"))
 _MAX_FILES = 10
+_MAX_NARROWED = 200
 _RECENT_COMMITS = 50
 
 
@@ -24,6 +25,7 @@ class SymbolRule:
         self._history = history
         self._symbols = sorted({mention.symbol for mention in mentions})
         self._in_code = self._symbols_in_code()
+        self._absent = [symbol for symbol in self._symbols if symbol not in self._in_code]
 
     def finding(self, page: Page, mention: SymbolMention) -> Finding | None:
         home = self._named_file(page, mention)
@@ -82,13 +84,13 @@ class SymbolRule:
     @cached_property
     def _lately_changed(self) -> str:
         """The recent changes that concern a symbol which the code now lacks."""
-        absent = "|".join(symbol for symbol in self._symbols if symbol not in self._in_code)
+        absent = "|".join(self._absent)
         options = ("--first-parent", "--patch", "--unified=0", "--no-textconv", "--no-ext-diff", "--format=")
         return self._ask_of_code("log", *options, "-G", absent, self._history.last(_RECENT_COMMITS))
 
     def _files_that_lost(self, symbol: str, commit: str) -> list[str]:
-        options = ("-z", "--name-only", "--no-renames", "--no-textconv", "-S", symbol)
-        return self._ask_of_code("diff", *options, commit).split("\0")[:-1][:_MAX_FILES]
+        diff = ("diff", "-z", "--name-only", "--no-renames", "--no-textconv", commit)
+        return self._files_for(symbol, (*diff, "-S", symbol), (*diff, "--pickaxe-regex", "-S", "|".join(self._absent)))
 
     def _is_defined(self, commit: str, path: str, symbol: str) -> bool:
         """In the checkout, if `commit` is empty."""
@@ -97,8 +99,21 @@ class SymbolRule:
         return bool(document and document.definitions(symbol))
 
     def _files_with(self, symbol: str) -> list[str]:
-        found = self._ask_of_code("grep", "-I", "-l", "-z", "--untracked", "-wF", "-e", symbol)
-        return found.split("\0")[:-1][:_MAX_FILES]
+        grep = ("grep", "-I", "-l", "-z", "--untracked", "-wF")
+        return self._files_for(symbol, (*grep, f"-e{symbol}"), (*grep, *(f"-e{each}" for each in self._absent)))
+
+    def _files_for(self, symbol: str, for_one: tuple[str, ...], for_all: tuple[str, ...]) -> list[str]:
+        """The files that a git command lists for one symbol.
+
+        A pass over the whole tree is slow. So one is made for all the absent symbols, and only its files are reread.
+        """
+        if symbol in self._absent and len(self._absent) > 1:
+            narrowed = self._ask_of_code(*for_all).split("\0")[:-1]
+            if not narrowed:
+                return []
+            if len(narrowed) <= _MAX_NARROWED:
+                return self._history.git.paths(*for_one, "--", *narrowed)[:_MAX_FILES]
+        return self._ask_of_code(*for_one).split("\0")[:-1][:_MAX_FILES]
 
     def _symbols_in_code(self) -> set[str]:
         """One pass for all. It only saves time: a git built without Perl's patterns finds none, and is asked again."""

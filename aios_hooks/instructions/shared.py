@@ -33,12 +33,12 @@ def read_shared_facts(checkout: str, paths: list[str]) -> list[Fact]:
 
 def shared_facts(text: str, path: str) -> list[Fact]:
     """Anyone may have written these, so none counts as the user's, and a check among them only reminds."""
-    if MARK not in text:
+    if "aios:begin" not in text:
         return []
     lines = lines_of(text)
     facts = []
     for start, end in _bullets(lines):
-        words, mark, rest = " ".join(line.strip() for line in lines[start:end])[2:].rpartition(_COMMENT)
+        words, mark, rest = one_line(" ".join(lines[start:end]))[2:].rpartition(_COMMENT)
         fact_id, _, details = rest.partition("-->")[0].strip().partition(" ")
         if mark and fact_id.isalnum():
             facts.append(_as_fact(words, fact_id, details, path, (start, end)))
@@ -100,7 +100,7 @@ def _without_imports(text: str) -> str:
 
 
 def _with_section(text: str, path: str) -> str:
-    marks = [line.strip() for line in lines_of(text)]
+    marks = [one_line(line) for line in lines_of(text)]
     if any(line.startswith(("<<<<<<< ", ">>>>>>> ")) for line in marks):
         raise AiosError(f"{path} has a merge conflict. Settle it first: keeping both sides' facts is right.")
     if not any(map(_is_opening, marks)):
@@ -113,7 +113,7 @@ def _with_section(text: str, path: str) -> str:
 
 
 def _place_for(fact: Fact, lines: list[str]) -> int:
-    marks = [line.strip() for line in lines]
+    marks = [one_line(line) for line in lines]
     start = next(index for index, line in enumerate(marks) if _is_opening(line))
     end = marks.index(_END, start)
     slot = _slot_mark(sum(fact.id.encode()) % _SLOTS + 1)
@@ -125,9 +125,9 @@ def _bullets(lines: list[str]) -> list[tuple[int, int]]:
     spans: list[tuple[int, int]] = []
     is_inside = False
     for index, line in enumerate(lines):
-        if _is_opening(line) or line.strip() == _END:
+        if _is_opening(line) or one_line(line) == _END:
             is_inside = _is_opening(line)
-        elif is_inside and line.startswith(("- ", "* ", "+ ")):
+        elif is_inside and line.startswith(("-", "*", "+")) and line[1:2].isspace():
             spans.append((index, index + 1))
         elif spans and spans[-1][1] == index and line.startswith(" ") and "-->" not in lines[index - 1]:
             spans[-1] = (spans[-1][0], index + 1)
@@ -135,7 +135,7 @@ def _bullets(lines: list[str]) -> list[tuple[int, int]]:
 
 
 def _is_opening(line: str) -> bool:
-    return MARK in line and one_line(line).startswith(MARK)
+    return "aios:begin" in line and one_line(line).startswith(MARK)
 
 
 def _slot_mark(number: int) -> str:

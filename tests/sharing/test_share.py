@@ -129,3 +129,11 @@ def test_check_fails_when_the_anchor_changes_and_says_how_to_confirm_with_no_vau
     [old] = shared_facts(text, "AGENTS.md")[0].anchor_tokens
     repo.write("AGENTS.md", text.replace(old, finding["message"].partition(" put ")[2].split()[0]))
     repo.aios("check")
+
+
+@pytest.mark.parametrize(("old", "new"), [(" ", "\xa0"), (". <!--", ".\n  <!--"), ("\n- ", "\n\n* ")])
+def test_a_section_is_read_as_editors_and_formatters_leave_it(old, new):
+    bullet = "- The pool caps at 20. <!-- aios abcd1234 db/pool.py@3f2a9c1d#s1 -->"
+    text = f"<!-- aios:begin -->\n{bullet}\n<!-- aios:end -->\n"
+    [fact] = shared_facts(text.replace(old, new), "AGENTS.md")
+    assert (fact.text, fact.anchor_tokens) == ("The pool caps at 20.", ["db/pool.py@3f2a9c1d#s1"])
