@@ -6,6 +6,7 @@ No wording tells an amendment for sure, so whatever returns to the same subject 
 
 import os
 
+from aios_hooks.formats.clock import instant
 from aios_hooks.recall.precedents.index import PrecedentIndex
 from aios_hooks.recall.precedents.matching import nearest_rows, word_evidence
 from aios_hooks.recall.precedents.precedent import AGENT, BARE_COMMIT, COMMIT, CONVERSATION, Precedent
@@ -49,22 +50,34 @@ def changes_since(
     for path in [at_hand] if at_hand in precedent.files else precedent.files[:_FILES]:
         rows = [row for kind in (COMMIT, BARE_COMMIT) for row in index.rows_tied_to(path, kind, 3, precedent.time)]
         commits = sorted((each for each in index.at(rows) if _is_later(each, precedent)), key=in_order)
-        if precedent.kind == CONVERSATION and path in precedent.changed:
-            del commits[:1]  # it holds the conversation's own edits
-        if commits:
-            return path, commits[-1]
-        if checkout and not os.path.lexists(f"{checkout}/{path}") and precedent.kind == CONVERSATION:
+        written = _last_written(f"{checkout}/{path}")
+        only_its_own_edits = precedent.kind == CONVERSATION and len(commits) == 1 and "" < written < precedent.time
+        if checkout and not written:
             return path, None
+        if commits and not only_its_own_edits:
+            return path, commits[-1]
     return "", None
 
 
+def _last_written(path: str) -> str:
+    """The instant of a file's last change. Empty if there is no such file."""
+    try:
+        return instant(os.lstat(path).st_mtime)
+    except OSError:
+        return ""
+
+
 def _on_the_same_subject(index: PrecedentIndex, precedent: Precedent, task: dict[str, float]) -> list[Precedent]:
-    keywords = shared_keywords(index, precedent)
-    rows = set(nearest_rows(index, keywords, _CANDIDATES))
-    for path in precedent.files[:_FILES]:
-        for kind in (CONVERSATION, COMMIT, BARE_COMMIT):
-            rows.update(index.rows_tied_to(path, kind, _ROWS_A_FILE, precedent.time))
+    rows = {
+        row
+        for path in precedent.files[:_FILES]
+        for kind in (CONVERSATION, COMMIT, BARE_COMMIT)
+        for row in index.rows_tied_to(path, kind, _ROWS_A_FILE, precedent.time)
+    }
     later = [each for each in index.at(rows) if _is_later(each, precedent)]
+    keywords = shared_keywords(index, precedent, later)
+    alike = index.at(set(nearest_rows(index, keywords, _CANDIDATES)) - rows)
+    later += [each for each in alike if _is_later(each, precedent)]
     return [each for each in later if _kinship(precedent, each, keywords, task) >= _SAME_SUBJECT]
 
 

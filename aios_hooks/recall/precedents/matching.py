@@ -9,7 +9,7 @@ from math import sqrt
 from aios_hooks.recall.precedents.index import PrecedentIndex
 from aios_hooks.recall.precedents.precedent import COMMIT, CONVERSATION, Precedent
 
-STRONG, WEAK = 0.98, 0.85  # the least scores for a passage, and for a pointer to one
+STRONG, WEAK = 0.98, 0.88  # the least scores for a passage, and for a pointer to one
 
 _ROWS_A_TERM = 60
 _CANDIDATES = 12

@@ -32,10 +32,12 @@ def weigh_text(index: PrecedentIndex, text: str) -> dict[str, float]:
     return _weigh(index.spread(shares), shares, _MOST_TERMS)
 
 
-def shared_keywords(index: PrecedentIndex, precedent: Precedent) -> dict[str, float]:
-    """The keywords of a precedent, less those that no other holds, which could find nothing."""
-    spread = index.spread(set(precedent.terms.split()))
-    shared = {term: 1.0 for term, holding in spread.items() if term != EVERY_TERM and sum(holding) > 1}
+def shared_keywords(index: PrecedentIndex, precedent: Precedent, others: list[Precedent]) -> dict[str, float]:
+    """Those keywords of a precedent that one of `others`, or some other precedent, holds too."""
+    terms = set(precedent.terms.split())
+    spread = index.spread(terms)
+    elsewhere = {term for other in others for term in other.terms.split()}
+    shared = {term: 1.0 for term in terms if term in elsewhere or sum(spread.get(term, ())) > 1}
     return _weigh(spread, shared, 2 * _MOST_TERMS)
 
 
