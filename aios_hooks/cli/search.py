@@ -68,7 +68,11 @@ def run(words: list[str], limit: int, everything: bool, scope: str, project: str
 def _shown(passage: "dict[str, Any]") -> str:
     lines = passage["text"].split("\n")
     lines += [f"Corrected: {fact['text']}{_provenance(fact)}" for fact in passage.get("corrections", [])]
-    return "\n  ".join(map(one_line, [passage["path"] + _provenance(passage), *lines]))
+    lines += [f"Later on this matter: `aios why {later}`" for later in passage.get("later", [])]
+    heading = passage["path"] + _provenance(passage)
+    if "precedent" in passage:
+        heading = f"{passage['path']} ({passage['from']})"
+    return "\n  ".join(map(one_line, [heading, *lines]))
 
 
 def _provenance(passage: "dict[str, Any]") -> str:

@@ -84,6 +84,8 @@ def _own_paths(access: Access, place: Project) -> list[str]:
 def _passage(screen: Screen, hit: dict[str, Any]) -> dict[str, Any]:
     passage: dict[str, Any] = {"path": hit["path"], "text": shorten(screen.mask(hit["text"]), _PASSAGE_LENGTH)}
     passage.update((key, hit[key]) for key in _FACT_KEYS if key in hit)
+    if "precedent" in hit:
+        passage.update(precedent=hit["precedent"], later=hit["later"], source=screen.mask(hit["from"]))
     if "corrections" in hit:
         passage["corrections"] = [_passage(screen, each) for each in hit["corrections"][-_PASSAGES:]]
     return passage

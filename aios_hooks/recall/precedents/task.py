@@ -20,7 +20,7 @@ class Task:
 
     def go_on_with(self, weights: dict[str, float], rows: list[int]) -> None:
         """Take in a new prompt. One such as "yes, do that" leaves the task as it was."""
-        if sum(weights.values()) < 1:
+        if self.weights and sum(weights.values()) < 1:
             return
         faded = {term: weight * _FADING for term, weight in self.weights.items() if weight * _FADING >= _LEAST_WEIGHT}
         merged = faded | weights

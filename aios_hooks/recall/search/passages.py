@@ -3,6 +3,7 @@
 import sqlite3
 
 from aios_hooks.errors import AiosError
+from aios_hooks.recall.search.in_precedents import commit_hits, precedent_keys
 from aios_hooks.recall.search.index import with_index, with_own_index
 from aios_hooks.recall.search.query import Query
 from aios_hooks.recall.search.ranking import Hit, candidates, rank, stored_fact, term_weights, weights_with
@@ -33,7 +34,8 @@ def search(
     problems: list[str] | None = None,
 ) -> "list[dict[str, Any]]":
     """Each has `path`, `text` and `score`, and a fact has the keys of `fact_record` too. A source that has been
-    corrected has `corrections`, a list of such records.
+    corrected has `corrections`, a list of such records. A precedent has its id as `precedent`, `from`, and the ids of
+    what came `later`.
 
     All of the project's scope is searched, or `only` the given notes and folders in it. `everything` takes in facts
     that are not current. Notes that cannot be read are passed over, and named in `problems`. `in_repo` takes in the
@@ -44,11 +46,11 @@ def search(
     if not asked.terms or limit < 1:
         return []
 
-    from_repo: list[Hit] = []
+    from_repo = commit_hits(vault, project, asked) if not allowed or allowed(project.note) else []
     if in_repo and project.checkout:
         from aios_hooks.recall.search.in_repo import repo_hits
 
-        from_repo = repo_hits(project.checkout, asked)
+        from_repo += repo_hits(project.checkout, asked)
 
     def ask(database: sqlite3.Connection) -> list[Hit]:
         weights = term_weights(database, asked)
@@ -70,7 +72,9 @@ def search(
         {"path": hit.path, "text": hit.text, "score": hit.score}
         | (fact_record(hit.fact, checks.get(hit.fact.id, "none"), vault.people) if hit.fact else {})
         | (_corrections(vault, hit.path, allowed, problems) if hit.path.startswith("AIOS/Sources/") else {})
+        | precedent
         for hit in hits
+        if (precedent := {} if hit.fact else precedent_keys(vault, project, hit)) is not None
     ]
 
 

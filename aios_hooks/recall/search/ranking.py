@@ -32,6 +32,7 @@ class Hit:
         self.blocks = text.split("\n")
         self.terms = [f" {line} " for line in terms.split("\n")]
         self.fact = stored_fact(record, text, path) if record else None
+        self.weight = _AREA_WEIGHTS.get(path.split("/")[1], 1.0)
         self.score = 0.0
         self.window = range(0)
 
@@ -106,7 +107,7 @@ def rank(hits: list[Hit], query: Query, weights: dict[str, float]) -> list[Hit]:
         hit.score = whole / best_whole + window / best_window
         if hit.day and query.dates:
             hit.score += _DATE_BOOST * 0.5 ** (min(days_apart(hit.day, date) for date in query.dates) / _DATE_DAYS)
-        hit.score = round(hit.score * _AREA_WEIGHTS.get(hit.path.split("/")[1], 1.0), 4)
+        hit.score = round(hit.score * hit.weight, 4)
     return sorted((counts.hit for counts in counted), key=lambda hit: (-hit.score, hit.path, hit.place))
 
 

@@ -180,3 +180,15 @@ def test_why_shows_the_facts_and_precedents_behind_code_and_when_they_were_given
 def test_the_symbols_around_an_edit(tmp_path, source, edited, symbols):
     (tmp_path / "code").write_text(source)
     assert edited_symbols(str(tmp_path / "code"), "", edited) == symbols
+
+
+def test_search_finds_commits_and_conversations_with_what_came_later(settled):
+    amend_the_budget(settled)
+    commit_a_reason(settled)
+    commit = settled.json("search", "bank parser")[0]
+    assert REASON in commit["text"]
+    assert commit["from"].startswith(f"commit {settled.git('rev-parse', 'HEAD')[:8]}")
+    conversation = settled.json("search", "eighth banned")[0]
+    assert AMENDMENT in settled.aios("why", *conversation["later"]).stdout
+    settled.aios("forget", commit["precedent"])
+    assert REASON not in settled.aios("search", "bank parser").stdout
