@@ -110,7 +110,9 @@ class PrecedentIndex:
 
 def open_index(vault: Vault, project: Project) -> PrecedentIndex | None:
     """The project's index as it stands. None if it has none yet, or precedents are turned off."""
-    if not vault.setting("precedents.enabled", project) or not os.path.isfile(path := index_path(vault, project)):
+    if not os.path.isdir(index_folder(vault, project)):
+        return None
+    if not os.path.isfile(path := index_path(vault, project)) or not vault.setting("precedents.enabled", project):
         return None
     import _sqlite3  # sqlite3 itself would load datetime too
 

@@ -7,7 +7,7 @@ No wording tells an amendment for sure, so whatever returns to the same subject 
 import os
 
 from aios_hooks.formats.clock import instant
-from aios_hooks.recall.precedents.index import PrecedentIndex
+from aios_hooks.recall.precedents.index import ROWS_A_KIND, PrecedentIndex
 from aios_hooks.recall.precedents.matching import nearest_rows, word_evidence
 from aios_hooks.recall.precedents.precedent import AGENT, BARE_COMMIT, COMMIT, CONVERSATION, Precedent
 from aios_hooks.recall.precedents.weights import shared_keywords
@@ -95,11 +95,9 @@ def _kinship(earlier: Precedent, later: Precedent, keywords: dict[str, float], t
 
 
 def _is_later(one: Precedent, other: Precedent) -> bool:
-    """Times are whole seconds. Within one, the rows of a kind are in order."""
-    if one.time != other.time:
-        return one.time > other.time
-    return one.kind != other.kind or one.row > other.row
+    return in_order(one) > in_order(other)
 
 
-def in_order(precedent: Precedent) -> tuple[str, int]:
-    return precedent.time, precedent.row
+def in_order(precedent: Precedent) -> tuple[str, bool, int]:
+    """A key for sorting by time. Times are whole seconds, and a turn is recorded after the commits made in it."""
+    return precedent.time, precedent.kind == CONVERSATION, precedent.row % ROWS_A_KIND

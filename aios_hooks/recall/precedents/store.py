@@ -4,7 +4,7 @@ import sqlite3
 from collections import Counter
 
 from aios_hooks.recall.precedents.index import COLUMNS, EVERY_TERM, ROWS_A_KIND, stored
-from aios_hooks.recall.precedents.precedent import BARE_COMMIT, CONVERSATION, Precedent
+from aios_hooks.recall.precedents.precedent import BARE_COMMIT, COMMIT, CONVERSATION, Precedent
 from aios_hooks.words.stems import stem
 from aios_hooks.words.terms import STOP_WORDS, terms_of
 
@@ -23,6 +23,8 @@ class Store:
         self._database = database
         self._in_conversations: Counter[str] = Counter()
         self._in_commits: Counter[str] = Counter()
+        # All kinds share one count, which orders commits that were made within a second.
+        self._number = max(map(self._last_number, (CONVERSATION, COMMIT, BARE_COMMIT)))
 
     def stamps(self) -> dict[str, str]:
         """What each session, and the checkout's history, looked like when it was last read."""
@@ -38,7 +40,8 @@ class Store:
         return {origin for (origin,) in rows}
 
     def add(self, precedent: Precedent) -> None:
-        precedent.row = self._next_row(precedent.kind)
+        self._number += 1
+        precedent.row = precedent.kind * ROWS_A_KIND + self._number
         precedent.terms = _terms_in(precedent)
         if len(precedent.changed) > _MOST_FILES:
             precedent.changed = []
@@ -79,11 +82,10 @@ class Store:
     def _spread_of(self, precedent: Precedent) -> Counter[str]:
         return self._in_conversations if precedent.kind == CONVERSATION else self._in_commits
 
-    def _next_row(self, kind: int) -> int:
-        first = kind * ROWS_A_KIND
+    def _last_number(self, kind: int) -> int:
         query = "SELECT max(row) FROM precedents WHERE row BETWEEN ? AND ?"
-        (last,) = self._database.execute(query, (first, first + ROWS_A_KIND - 1)).fetchone()
-        return int(last or first) + 1
+        (row,) = self._database.execute(query, (kind * ROWS_A_KIND, (kind + 1) * ROWS_A_KIND - 1)).fetchone()
+        return int(row or 0) % ROWS_A_KIND
 
 
 def _terms_in(precedent: Precedent) -> str:

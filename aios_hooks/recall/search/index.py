@@ -20,7 +20,10 @@ from aios_hooks.recall.search.index_file import (
     index_path,
 )
 from aios_hooks.vault import layout
-from aios_hooks.vault.cache import stamp_of
+from aios_hooks.vault.cache import file_stamp, stamp_of
+from aios_hooks.vault.cues import cues_of
+from aios_hooks.vault.fact_texts import fact_notes
+from aios_hooks.vault.layout import Project
 from aios_hooks.vault.stray_notes import conflict_copies
 from aios_hooks.vault.vault import Vault
 
@@ -151,9 +154,17 @@ def _sweep(vault: Vault, scope: str, problems: list[str]) -> dict[str, int]:
             continue
         except OSError as error:
             problems.append(f"{folder} cannot be read: {error.strerror}.")
+    _stamp_with_cues(vault, scope, stamps)
     if vault.people.others:
         return {path: stamp for path, stamp in stamps.items() if not vault.people.is_anothers(path)}
     return stamps
+
+
+def _stamp_with_cues(vault: Vault, scope: str, stamps: dict[str, int]) -> None:
+    """A fact is found by its cues too, so a change to them counts as a change to its note."""
+    for note in fact_notes(vault, Project(scope)):
+        if stamps.get(note) and (cues_stamp := file_stamp(vault.path(layout.cues_file(note)))):
+            stamps[note] = hash((stamps[note], cues_stamp))
 
 
 def _sweep_folder(vault: Vault, descriptor: int, folder: str, stamps: dict[str, int]) -> list[str]:
@@ -182,7 +193,7 @@ def _update(vault: Vault, database: sqlite3.Connection, stamps: dict[str, int], 
     changed = [path for path, stamp in stamps.items() if stamp != known.get(path) or stamp == _UNSETTLED]
     for number, path in enumerate(sorted([*changed, *(known.keys() - stamps.keys())]), 1):
         if path in stamps and (text := _read(vault, path, problems)) is not None:
-            _replace_parts(database, path, text)
+            _replace_parts(database, path, text, _cues(vault, path))
             database.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", (path, stamps[path]))
         elif path in known:
             database.execute("DELETE FROM words WHERE rowid IN (SELECT id FROM parts WHERE path = ?)", (path,))
@@ -207,14 +218,19 @@ def _read(vault: Vault, path: str, problems: list[str]) -> str | None:
     return data.decode(encoding_of(data), "replace")
 
 
-def _replace_parts(database: sqlite3.Connection, path: str, text: str) -> None:
+def _cues(vault: Vault, path: str) -> dict[str, str]:
+    may_have_cues = path.split("/")[1] in ("Projects", "Context", "Learnings")
+    return cues_of(vault, path) if may_have_cues else {}
+
+
+def _replace_parts(database: sqlite3.Connection, path: str, text: str, cues: dict[str, str]) -> None:
     """A fact that is as it was keeps its row, so that adding one to a thousand costs little."""
     from aios_hooks.recall.search.parts import parts_of
 
-    held = "SELECT id, status, text, fact FROM parts CROSS JOIN words ON words.rowid = id WHERE path = ?"
+    held = "SELECT id, status, text, fact, label FROM parts CROSS JOIN words ON words.rowid = id WHERE path = ?"
     old = {row: tuple(content) for row, *content in database.execute(held, (path,))}
     fact_rows = {content: row for row, content in old.items() if content[2]}
-    for place, part in enumerate(parts_of(text, path)):
+    for place, part in enumerate(parts_of(text, path, cues)):
         status, shown, record = "current", "\n".join(part.blocks), ""
         if fact := part.fact:
             fields = [fact.id, fact.kind, fact.source, fact.date, fact.anchor_tokens, fact.successor, fact.status]
@@ -223,7 +239,7 @@ def _replace_parts(database: sqlite3.Connection, path: str, text: str) -> None:
             record = fastjson.dumps(fields)
             if not (fact.is_aged and fact.aged_from == "current"):  # that one was not wrong, and is still found
                 status = fact.status
-        if row := fact_rows.pop((status, shown, record), 0):
+        if row := fact_rows.pop((status, shown, record, part.label_terms), 0):
             database.execute("UPDATE parts SET place = ? WHERE id = ?", (place, row))
             del old[row]
             continue

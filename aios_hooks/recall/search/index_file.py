@@ -18,7 +18,7 @@ SUFFIXES = (".md", ".markdown", ".txt")
 # The router may quote these notes. Their parts are numbered apart, so that it need not read past digests to find them.
 NOTE_AREAS = ("Wiki", "References", "Sources")
 FIRST_NOTE_ROW = 1 << 40
-_TERMS_EDITION = "4"  # raised whenever the same note would give other terms or records
+_TERMS_EDITION = "5"  # raised whenever the same note would give other terms or records
 EDITION = short_hash(SCHEMA, _TERMS_EDITION, VERSION)
 
 

@@ -33,7 +33,8 @@ class Part:
         return "\n".join(map(_terms, self.blocks))
 
 
-def parts_of(text: str, path: str) -> list[Part]:
+def parts_of(text: str, path: str, cues: dict[str, str] | None = None) -> list[Part]:
+    """`cues` are those of the note's facts, by id."""
     name = path.rpartition("/")[2].rpartition(".")[0]
     if _holds_facts(path):
         note = redacted_note(text, path)
@@ -46,6 +47,8 @@ def parts_of(text: str, path: str) -> list[Part]:
         if path.startswith("AIOS/Archive/") and _holds_facts(path) and not fact.retired:
             fact.status = RETRACTED  # moved there by hand
         label = " ".join([name, fact.id, fact.date, *(anchor.label for anchor in fact.anchors)])
+        if cues and fact.id in cues:
+            label += f" {redact(cues[fact.id])}"
         parts.append(Part(label, [one_line(fact.text)], _first_day(fact.date), fact))
     return parts
 

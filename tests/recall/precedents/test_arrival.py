@@ -78,7 +78,9 @@ def test_an_amendment_comes_with_the_decision_though_it_hardly_fits_the_prompt(s
 
 
 def test_a_commit_amends_a_conversation_and_marks_its_code_as_changed(settled):
-    settled.commit("Raise MAX_ATTEMPTS to 9 for the vendor's new window", **{"net/retry.py": RETRY.replace("7", "9")})
+    settled.write("net/retry.py", RETRY.replace("7", "9"))
+    tomorrow = f"--date=@{int(time.time()) + 86400}"
+    settled.git("commit", "-qam", "Raise MAX_ATTEMPTS to 9 for the vendor's new window", tomorrow)
     refresh(settled)
     told = prompt(settled.session(), BUG)
     assert "Since then, net/retry.py has changed" in told
@@ -180,6 +182,13 @@ def test_why_shows_the_facts_and_precedents_behind_code_and_when_they_were_given
 def test_the_symbols_around_an_edit(tmp_path, source, edited, symbols):
     (tmp_path / "code").write_text(source)
     assert edited_symbols(str(tmp_path / "code"), "", edited) == symbols
+
+
+def test_search_finds_a_fact_by_cues_that_it_was_given_later(repo):
+    fact = repo.log("The pool holds twenty connections.")
+    assert repo.json("search", "database exhausted") == []
+    repo.log("The pool holds twenty connections.", "--cues", "database exhausted")
+    assert repo.json("search", "database exhausted")[0]["id"] == fact
 
 
 def test_search_finds_commits_and_conversations_with_what_came_later(settled):
