@@ -4,6 +4,7 @@ from aios_hooks.background.spawn import detach
 from aios_hooks.clients.event import Event
 from aios_hooks.clients.registry import adapter
 from aios_hooks.formats.text import shorten
+from aios_hooks.instructions.files import readable_texts
 from aios_hooks.instructions.loaded import Loaded
 from aios_hooks.instructions.outdated import Outdated, summary
 from aios_hooks.instructions.shared import shared_facts
@@ -32,6 +33,14 @@ def outdated_warning(vault: Vault, project: Project, loaded: Loaded) -> str:
     from aios_hooks.redact.redactor import redact
 
     return shorten(inert(summary([redact(line) for line in lines])), _LONGEST_WARNING)
+
+
+def unloaded_facts_hint(project: Project, loaded: Loaded) -> str:
+    """A client's own file, even the private one that `wire` writes, may keep it from loading a later AGENTS.md."""
+    text = readable_texts(project.checkout, ["AGENTS.md"]).get("AGENTS.md", "")
+    if text in loaded.texts.values() or not shared_facts(text, "AGENTS.md"):
+        return ""
+    return "The repo's AGENTS.md holds facts that the team has shared. If you have not been given it, read it."
 
 
 def _retired_since_shared(vault: Vault, project: Project, loaded: Loaded) -> list[str]:

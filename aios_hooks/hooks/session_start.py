@@ -13,7 +13,7 @@ from aios_hooks.clients.event import Event, Reply
 from aios_hooks.formats.text import count
 from aios_hooks.hooks import side_step, turns, upkeep
 from aios_hooks.hooks.indexing import keep_index_fresh, keep_precedents_fresh
-from aios_hooks.hooks.repo_instructions import loaded_by_client, outdated_warning
+from aios_hooks.hooks.repo_instructions import loaded_by_client, outdated_warning, unloaded_facts_hint
 from aios_hooks.hooks.side_step import SideStep
 from aios_hooks.recall.context.start import Context, starting_context
 from aios_hooks.recall.places.folders import in_checkout
@@ -29,7 +29,8 @@ def handle(event: Event, vault: Vault, project: Project) -> Reply:
     loaded, warning = None, ""
     with SideStep("Reading the repo's instruction files"):
         loaded = loaded_by_client(event, project)
-        warning = outdated_warning(vault, project, loaded)
+        lines = [unloaded_facts_hint(project, loaded), outdated_warning(vault, project, loaded)]
+        warning = "\n".join(filter(None, lines))
         loaded.noted = ClientNotes(vault, project).loaded_by(event.client)
     context = starting_context(vault, project, checkpoint, in_checkout(project, event.cwd), loaded, warning)
     wrong = _after_context(event, vault, project, context)

@@ -13,10 +13,11 @@ from aios_hooks.policy.wall import compile_tokens
 from aios_hooks.sync.trees import Tree, differing, read_blobs
 from aios_hooks.vault import layout
 from aios_hooks.vault.manifests import read_repos, read_scopes, require_sound_walls
+from aios_hooks.vault.people import People
 
 # What a hosting service offers to put in a new repo.
 _STARTERS = ("readme", "license", ".gitignore", ".gitattributes")
-_MANIFESTS = (layout.SCOPES, layout.REPOS, layout.GRANTS)
+_MANIFESTS = (layout.SCOPES, layout.REPOS, layout.GRANTS, layout.PEOPLE)
 
 
 class NotAVaultError(AiosError):
@@ -84,6 +85,8 @@ def _parse(path: str, text: str) -> None:
             compile_tokens(tokens)
     elif path == layout.REPOS:
         read_repos(text, path)
+    elif path == layout.PEOPLE:
+        People(text)
     else:
         read_rows(text, path, ("client", "target", "rights"), 2)
 

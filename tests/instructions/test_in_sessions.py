@@ -85,3 +85,10 @@ def test_instruction_files_and_decision_records_are_searched_in_place(repo):
     assert "hunter2" not in str(repo.json("search", "password opens"))
     assert [hit["text"] for hit in repo.json("search", "terraform")] == [f"- {RULE}"]
     assert "rabbitmq" not in repo.home.everything_stored().lower()
+
+
+def test_an_agent_is_sent_to_shared_facts_that_its_client_passes_over(repo):
+    repo.write("AGENTS.md", shared_section("x"))  # it arrives after `wire` has written CLAUDE.local.md
+    assert "AGENTS.md holds facts" in repo.session().context
+    repo.write("CLAUDE.md", "@AGENTS.md\n")
+    assert "AGENTS.md holds facts" not in repo.session().context

@@ -82,7 +82,7 @@ def test_one_person_with_two_addresses_can_say_so(first, remote, tmp_path):
         assert ", from " not in context
 
 
-def test_an_owner_whose_address_changes_stays_the_owner(first, remote, tmp_path):
+def test_the_owner_stays_the_owner_through_a_new_address_and_a_broken_table(first, remote, tmp_path):
     first.home.git("config", "--global", "user.email", "new@example.com")
     first.aios("init")
     assert not (first.home.vault / "AIOS/Systems/people.tsv").exists()
@@ -91,3 +91,8 @@ def test_an_owner_whose_address_changes_stays_the_owner(first, remote, tmp_path)
     second.aios("sync")
     first.aios("sync")
     assert "heron breeder" in first.session().context
+    second.git("pull", "-q")
+    (second.vault / "AIOS/Systems/people.tsv").write_text("name\taddress\tperson\n")
+    second.git("commit", "-qam", "Reorder the columns", "--no-verify")
+    second.git("push", "-q")
+    assert "people.tsv cannot be used" in first.aios("sync", code=1).stderr

@@ -27,7 +27,7 @@ _MAX_HAND_EDITS = 200
 
 
 def systems(vault: Vault) -> Iterator[Fault]:
-    for name in (layout.SETTINGS, layout.SCOPES, layout.REPOS, layout.GRANTS):
+    for name in (layout.SETTINGS, layout.SCOPES, layout.REPOS, layout.GRANTS, layout.PEOPLE):
         if vault.exists(name) and not os.path.isfile(vault.path(name)):  # reading a pipe would never end
             yield Fault(f"{name} is not a file.", f"Remove it, then run `{_git(vault)} restore {name}`.")
             return
