@@ -150,3 +150,9 @@ def test_in_the_vault_the_client_lists_and_expands_every_recipe(home):
 def test_a_skill_keeps_to_the_agent_skills_spec(recipe):
     assert recipe.fields.keys() <= {"name", "description", "license", "compatibility", "metadata", "allowed-tools"}
     assert re.fullmatch(r"(\w+(\([^()]*\))?( |$))*", recipe.fields.get("allowed-tools", ""))
+
+
+def test_the_client_reads_a_skills_tools_apart_though_each_holds_spaces(home):
+    turns = [tool("Bash", command="aios log 'Chose cents over floats.' --to decisions --scope main"), text("Done.")]
+    outcome, _ = claude(home.repo().path, ["/aios-decide cents or floats"], turns, home.path)
+    assert outcome.saw("Recorded")

@@ -11,10 +11,23 @@ def folder(checkout: str) -> str:
     moved, source = _setting(checkout, "autoMemoryDirectory")
     if isinstance(moved, str) and moved.startswith(("/", "~/")):
         path = machine.home() + moved[1:] if moved.startswith("~") else moved
-        # A cloned repo's settings could name any folder of the user's.
-        if source != f"{checkout}/{SETTINGS}" or os.path.exists(f"{path}/MEMORY.md"):
+        if not _came_with_the_clone(checkout, source) or _is_the_clients_own(checkout, path):
             return os.path.normpath(path)
     return f"{config_dir()}/projects/{folder_name(checkout)}/memory"
+
+
+def _came_with_the_clone(checkout: str, settings: str) -> bool:
+    if settings != f"{checkout}/{LOCAL_SETTINGS}":
+        return settings == f"{checkout}/{SETTINGS}"
+    from aios_hooks.repo.git import git
+
+    return bool(git(checkout, "ls-files", "--", LOCAL_SETTINGS))
+
+
+def _is_the_clients_own(checkout: str, path: str) -> bool:
+    """A cloned repo's settings could name any folder of the user's, or notes that the repo brought along."""
+    is_in_repo = f"{os.path.realpath(path)}/".startswith(f"{os.path.realpath(checkout)}/")
+    return os.path.exists(f"{path}/MEMORY.md") and not is_in_repo
 
 
 def is_loaded(checkout: str) -> bool:
