@@ -13,8 +13,8 @@ from aios_hooks.clients.event import Event, Reply
 from aios_hooks.formats.text import count
 from aios_hooks.hooks import side_step, turns, upkeep
 from aios_hooks.hooks.indexing import keep_index_fresh, keep_precedents_fresh
-from aios_hooks.hooks.repo_instructions import loaded_by_client, outdated_warning, unloaded_facts_hint
 from aios_hooks.hooks.side_step import SideStep
+from aios_hooks.recall.context.repo_instructions import loaded_by_client, outdated_warning, unloaded_facts_hint
 from aios_hooks.recall.context.start import Context, starting_context
 from aios_hooks.recall.places.folders import in_checkout
 from aios_hooks.repo.activity import current_mark

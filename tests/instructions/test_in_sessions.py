@@ -2,6 +2,8 @@
 
 import pytest
 
+from aios_hooks.instructions.outdated import Outdated
+from aios_hooks.vault.vault import open_vault
 from tests.scratch import wait_for
 
 RULE = "Never run `terraform apply` by hand."
@@ -21,7 +23,7 @@ def test_a_start_names_the_outdated_lines_in_one_line_until_they_are_mended(repo
     repo.commit("Add", **{"scripts/up.sh": "up\n", "AGENTS.md": "# App\n\nRun `scripts/up.sh` QUAINT first.\n"})
     del repo.home.env["AIOS_BACKGROUND"]
     assert warnings(repo) == []
-    wait_for(lambda: list(repo.home.path.glob(".local/state/aios/vaults/*/cache/outdated/[!.]*")))
+    wait_for(lambda: Outdated(open_vault(), str(repo.path)).is_fresh)
     repo.home.env["AIOS_BACKGROUND"] = "0"
     repo.git("rm", "-q", "scripts/up.sh")
     [line] = warnings(repo)
