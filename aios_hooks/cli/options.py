@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from aios_hooks.errors import UsageError
-from aios_hooks.formats.text import BOM, decode
+from aios_hooks.formats.text import decode
 from aios_hooks.gateway.routing import route
 from aios_hooks.gateway.store.recovery import recovered
 from aios_hooks.vault.layout import Project
@@ -53,7 +53,7 @@ def file_text(name: str) -> str:
     data = file_bytes(name, label, MAX_NOTE_BYTES + 1)
     if len(data) > MAX_NOTE_BYTES:
         raise UsageError(f"{label} is over the limit of 10 MB.")
-    return decode(data, label).removeprefix(BOM)
+    return decode(data, label)
 
 
 def file_bytes(name: str, label: str, limit: int) -> bytes:

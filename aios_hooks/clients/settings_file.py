@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from aios_hooks.clients.registry import CLIENTS, adapter, wiring
 from aios_hooks.errors import AiosError
 from aios_hooks.formats import json_splice
-from aios_hooks.formats.text import decode, encoding_of
+from aios_hooks.formats.text import byte_order_mark, decode, encoding_of
 
 _ENTRY_STARTS = ('h="$HOME/.local/share/aios/hook"', "[ ! -x ~/.local/share/aios/hook ]")
 
@@ -34,14 +34,17 @@ class Entry(NamedTuple):
 
 
 def read_text(path: Path) -> str | None:
-    """The text of a file that a client reads, or None if there is no such file."""
+    """The text of a file that a client reads, or None if there is no such file.
+
+    It keeps its byte-order mark, since `unwire` restores the file byte for byte from its text.
+    """
     try:
         data = path.read_bytes()
     except FileNotFoundError:
         return None
     if encoding_of(data) != "utf-8":
         raise AiosError(f"{path} is saved as UTF-16, which its reader does not expect. Save it as UTF-8.")
-    return decode(data, str(path))
+    return byte_order_mark(data) + decode(data, str(path))
 
 
 def load_settings(text: str, name: str) -> Any:

@@ -6,5 +6,5 @@ _LINE = re.compile(r"""\s*(?:export\s+)?([A-Za-z_]\w*)\s*=\s*(?:"([^"]*)"|'([^']
 
 
 def parse_dotenv(text: str) -> dict[str, str]:
-    matches = filter(None, map(_LINE.fullmatch, text.removeprefix("\ufeff").splitlines()))
+    matches = filter(None, map(_LINE.fullmatch, text.splitlines()))
     return {match[1]: match[2] or match[3] or match[4] or "" for match in matches}

@@ -1,6 +1,6 @@
 """A file of cues: on each line a fact's id, a tab, and the requests that should recall it, with `;` between them."""
 
-from aios_hooks.formats.text import BOM, append_lines, lines_of, one_line
+from aios_hooks.formats.text import append_lines, lines_of, one_line
 
 MAX_LENGTH = 600
 _MAX_ROW = 100_000  # the csv module refuses more
@@ -9,7 +9,7 @@ _HEADER = "# A fact's id, then the requests that should recall it. See `aios cue
 
 def read_cues(text: str) -> dict[str, str]:
     """The cues of each fact, by its id. Reading never fails, and of two rows for one fact the later holds."""
-    return dict(filter(None, map(_row, lines_of(text.removeprefix(BOM)))))
+    return dict(filter(None, map(_row, lines_of(text))))
 
 
 def phrases_of(cues: str) -> list[str]:
@@ -29,15 +29,14 @@ def joined(phrases: list[str]) -> str:
 
 def with_cues(text: str, changes: dict[str, str]) -> str:
     """Empty cues remove a row. Every other line stays as it was."""
-    bom = BOM if text.startswith(BOM) else ""
     waiting, lines = dict(changes), []
-    for line in lines_of(text.removeprefix(BOM)):
+    for line in lines_of(text):
         if not (row := _row(line)) or row[0] not in changes:
             lines.append(line)
         elif cues := waiting.pop(row[0], ""):
             lines.append(f"{row[0]}\t{cues}" + line[len(line.rstrip("\r\n")) :])
     added = [f"{fact_id}\t{cues}" for fact_id, cues in waiting.items() if cues]
-    return append_lines(bom + ("".join(lines) or _HEADER), added) if added else bom + "".join(lines)
+    return append_lines("".join(lines) or _HEADER, added) if added else "".join(lines)
 
 
 def merge_cues(base: str, ours: str, theirs: str) -> str:
@@ -46,8 +45,8 @@ def merge_cues(base: str, ours: str, theirs: str) -> str:
     changes = dict.fromkeys(was.keys() - mine.keys(), "")
     changes |= {key: cues for key, cues in mine.items() if other.get(key) == was.get(key) != cues}
     merged = with_cues(theirs, changes)
-    known = {line.strip() for text in (base, merged) for line in text.removeprefix(BOM).splitlines()}
-    remarks = [x for x in map(str.strip, ours.removeprefix(BOM).splitlines()) if x[:1] == "#" and x not in known]
+    known = {line.strip() for text in (base, merged) for line in text.splitlines()}
+    remarks = [x for x in map(str.strip, ours.splitlines()) if x[:1] == "#" and x not in known]
     return append_lines(merged, remarks) if remarks else merged
 
 

@@ -3,7 +3,7 @@
 from aios_hooks.formats.blocks import BULLET, CODE, COMMENT, HEADING, PARAGRAPH, RULE, Block, blocks_of
 from aios_hooks.formats.fact import PROPOSED, Fact, is_date, is_recorded, parse_fact, split_provenance
 from aios_hooks.formats.inline import split_comments
-from aios_hooks.formats.text import BOM, lines_of
+from aios_hooks.formats.text import lines_of
 
 RECENT_WORK = "Recent work"
 UNCOMMITTED = "Left uncommitted: "
@@ -39,8 +39,6 @@ class Note:
         self.prose: list[tuple[str, str]] = []  # heading, paragraph
         self.sections: list[Section] = []
         bare = [line.rstrip() for line in self.lines]
-        if bare:
-            bare[0] = bare[0].removeprefix(BOM)
         self.body_start = header_end(bare)
         self._read(blocks_of(bare, self.body_start))
 
@@ -119,7 +117,7 @@ def default_kind(path: str) -> str:
 
 def header_end(lines: list[str]) -> int:
     """The first line after the frontmatter; 0 when there is none or it never closes."""
-    if lines and lines[0].removeprefix(BOM).rstrip() == "---":
+    if lines and lines[0].rstrip() == "---":
         for index in range(1, len(lines)):
             if lines[index].rstrip() in ("---", "..."):
                 return index + 1

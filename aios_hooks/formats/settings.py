@@ -1,7 +1,7 @@
 """aios.toml: every setting with its default, and the reading of the file."""
 
 from aios_hooks.errors import AiosError
-from aios_hooks.formats.text import BOM, composed, lines_of
+from aios_hooks.formats.text import composed, lines_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def parse_settings(text: str, name: str) -> "dict[str, Any]":
     """`format`; `values`, by dotted key, for the vault ("") and each `[project."scope/name"]`; and `unknown` keys."""
     import tomllib
 
-    lines = [line.rstrip("\r\n") for line in lines_of(text.lstrip(BOM))]
+    lines = [line.rstrip("\r\n") for line in lines_of(text)]
     # The parser's time and memory grow with the square of a dotted key's length.
     if len(text) > _MAX_LENGTH or any(line.count(".") > _MAX_DOTS for line in lines):
         raise AiosError(f"{name} is over the limit of 256 KB, or of {_MAX_DOTS} dots in a line. Shorten it.")

@@ -5,7 +5,7 @@ from aios_hooks.formats.fact import HEADINGS, Fact, split_provenance
 from aios_hooks.formats.inline import split_comments
 from aios_hooks.formats.line_marks import indent_of, marker_of
 from aios_hooks.formats.note import PROPOSED_HEADING, RECENT_WORK, Note, Section, default_kind
-from aios_hooks.formats.text import BOM, append_lines, newline_of
+from aios_hooks.formats.text import append_lines, newline_of
 
 
 def add_fact(text: str, path: str, fact: Fact) -> str:
@@ -68,7 +68,7 @@ def rewrite_bullet(note: Note, old: Fact, new: Fact) -> None:
         end = old.own_end
         words = words.removesuffix(old.details).rstrip()
     first, last = note.lines[start], note.lines[end - 1]
-    body = first.removeprefix(BOM).lstrip()
+    body = first.lstrip()
     body = body[len(marker_of(body)) :]
     opening = first[: len(first) - len(body)] if body else "- "
     if body.startswith("[ ] ") and new.kind == "todo":
@@ -80,7 +80,7 @@ def rewrite_bullet(note: Note, old: Fact, new: Fact) -> None:
 
 def remove_bullet(note: Note, start: int, end: int) -> None:
     """Remove these lines. What was indented below them moves out, or it would pass for part of the bullet above."""
-    first = note.lines[start].removeprefix(BOM)
+    first = note.lines[start]
     shift = 0
     for at in range(end, len(note.lines)):
         line = note.lines[at]
@@ -93,7 +93,7 @@ def remove_bullet(note: Note, start: int, end: int) -> None:
     # A comment that runs over several lines may hold other bullets, which are not this one's to take along.
     long_comments = [each for each in split_comments("".join(note.lines[start:end]))[1] if "\n" in each]
     kept = [each + newline_of(first) for each in long_comments if each.startswith("%%")]
-    note.lines[start:end] = [BOM * note.lines[start].startswith(BOM) + "".join(kept)]
+    note.lines[start:end] = ["".join(kept)]
 
 
 def add_retired(archive: str, facts: list[Fact]) -> str:
@@ -130,10 +130,8 @@ def _add_to_section(note: Note, section: Section | None, title: str, lines: list
 def _insert(note: Note, at: int, lines: list[str]) -> str:
     before, after = "".join(note.lines[:at]), "".join(note.lines[at:])
     newline = newline_of(before + after)
-    if not before and after.startswith(BOM):
-        before, after = BOM, after[1:]
-    elif before.removeprefix(BOM) and not before.endswith(("\n", "\r")):
+    if before and not before.endswith(("\n", "\r")):
         before += newline
-    if at and lines[0].startswith("- ") and note.lines[at - 1].strip()[:1] not in ("", "-", "*", "+", "#", BOM):
+    if at and lines[0].startswith("- ") and note.lines[at - 1].strip()[:1] not in ("", "-", "*", "+", "#"):
         lines = ["", *lines]
     return before + "".join(line + newline for line in lines) + after

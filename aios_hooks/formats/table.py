@@ -75,7 +75,7 @@ def _is_header(cells: list[str], columns: tuple[str, ...], place: str) -> bool:
 
 
 def _cells(line: str) -> list[str]:
-    line = line.lstrip(BOM).strip()
+    line = line.lstrip(BOM).strip()  # where two files were joined, the second one's mark starts a line
     if "\t" in line:
         cells = line.split("\t")
     elif "  " in line:  # an editor turned tabs into runs of spaces, so single spaces are part of a cell

@@ -20,12 +20,27 @@ def encoding_of(data: bytes) -> str:
 
 
 def decode(data: bytes, name: str) -> str:
-    """The text of a file. A BOM stays in it, so encoding with `encoding_of(data)` gives the same bytes."""
+    """The text of the file `name`, without its byte-order mark."""
     try:
-        return data.decode(encoding_of(data))
+        return data.decode(encoding_of(data)).lstrip(BOM)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise AiosError(f"{name}, line {line}: this is not UTF-8 text. Save the file as UTF-8.") from None
+
+
+def decode_loosely(data: bytes) -> str:
+    """As `decode`, for a file that is only looked through: what is no text becomes U+FFFD."""
+    return data.decode(encoding_of(data), "replace").lstrip(BOM)
+
+
+def byte_order_mark(data: bytes) -> str:
+    """BOM if the file starts with one, and otherwise nothing."""
+    return BOM if data.startswith(BOM.encode(encoding_of(data))) else ""
+
+
+def encode_like(text: str, original: bytes) -> bytes:
+    """The text as the file `original` was saved: in its encoding, and with its byte-order mark."""
+    return (byte_order_mark(original) + text).encode(encoding_of(original), "replace")
 
 
 def newline_of(text: str) -> str:
@@ -45,7 +60,7 @@ def lines_of(text: str) -> list[str]:
 
 def append_lines(text: str, lines: list[str]) -> str:
     newline = newline_of(text)
-    if text.removeprefix(BOM) and not text.endswith(("\n", "\r")):
+    if text and not text.endswith(("\n", "\r")):
         text += newline
     return text + "".join(line + newline for line in lines)
 

@@ -39,6 +39,6 @@ def markdown_at(path: Path) -> str:
         raise AiosError("It is not Markdown.")
     if path.stat().st_size > MAX_NOTE_BYTES:
         raise AiosError("It is over the limit of 10 MB.")
-    if not (text := decode(path.read_bytes(), path.name)).strip("\ufeff \r\n"):
+    if not (text := decode(path.read_bytes(), path.name)).strip():
         raise AiosError("It is empty.")
     return text

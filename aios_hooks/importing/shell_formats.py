@@ -23,7 +23,7 @@ class Layer:
 
 
 def rows(text: str) -> Iterator[list[str]]:
-    for line in text.removeprefix("\ufeff").splitlines():
+    for line in text.splitlines():
         if (line := line.strip()) and not line.startswith("#"):
             cells = line.split("\t") if "\t" in line else line.split()
             yield ["" if cell.strip() == "-" else cell.strip() for cell in cells]
@@ -38,7 +38,7 @@ def digest_turns(text: str, project: str) -> list[Turn]:
     """Not yet screened. Lines that are not understood are kept, as notes."""
     turns: list[Turn] = []
     section = ""
-    for line in map(str.strip, text.removeprefix("\ufeff").splitlines()):
+    for line in map(str.strip, text.splitlines()):
         if header := _BLOCK.fullmatch(line):
             branch = "" if header["branch"] in (None, "none") else header["branch"]
             turns.append(Turn(short_hash(project, line), header["time"], branch, []))

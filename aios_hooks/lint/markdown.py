@@ -67,7 +67,7 @@ def _may_link(text: str) -> bool:
 
 def _blocks(lines: list[str]) -> list[Token]:
     tokens: list[Token] = []
-    _PARSER.block.parse("\n".join(lines).removeprefix("\ufeff"), _PARSER, {}, tokens)
+    _PARSER.block.parse("\n".join(lines), _PARSER, {}, tokens)
     return tokens
 
 

@@ -1,7 +1,6 @@
 """A whole note as a client reads it: its own text, with each fact that stands labelled and the others left out."""
 
 from aios_hooks.formats.note import RECENT_WORK, Note
-from aios_hooks.formats.text import BOM
 from aios_hooks.recall.show.labels import check_facts, fact_line, rivalries
 from aios_hooks.vault import layout
 from aios_hooks.vault.corrections import corrections_of
@@ -19,7 +18,7 @@ def note_text(vault: Vault, path: str) -> str:
     holds_facts = area in ("Projects", "Context", "Learnings") and path.count("/") == 3
     # Elsewhere a bullet is only a bullet, unless it was recorded as a fact.
     facts = [fact for fact in note.facts if holds_facts or fact.date]
-    lines: list[str | None] = [line.rstrip("\r\n").removeprefix(BOM) for line in note.lines]
+    lines: list[str | None] = [line.rstrip("\r\n") for line in note.lines]
     checks = {}
     if holds_facts and area == "Projects":
         checks = check_facts(vault, vault.project(scope, path.rpartition("/")[2][:-3].lower()), facts)

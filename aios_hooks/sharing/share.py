@@ -10,7 +10,7 @@ from pathlib import Path
 from aios_hooks import machine
 from aios_hooks.errors import AiosError, UsageError
 from aios_hooks.formats.fact import Fact
-from aios_hooks.formats.text import comparable, encoding_of, lines_of, one_line
+from aios_hooks.formats.text import comparable, encode_like, lines_of, one_line
 from aios_hooks.instructions import shared
 from aios_hooks.instructions.files import folder_governed_by, instruction_files, read_in_checkout
 from aios_hooks.instructions.statements import statements_in
@@ -86,7 +86,7 @@ class Sharing:
                 machine.write_atomically(full_path, self._texts[path].encode(), 0o666)
                 continue
             with open(full_path, "rb") as file:
-                data = self._texts[path].encode(encoding_of(file.read()))
+                data = encode_like(self._texts[path], file.read())
             machine.write_atomically(full_path, data, stat.S_IMODE(os.stat(full_path).st_mode), exact=True)
 
     def suggestions(self) -> list[Suggestion]:

@@ -8,7 +8,14 @@ from dataclasses import dataclass
 from aios_hooks import machine
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.finding import Finding
-from aios_hooks.formats.text import BOM, encoding_of, estimate_tokens, lines_of, one_line
+from aios_hooks.formats.text import (
+    byte_order_mark,
+    decode_loosely,
+    encoding_of,
+    estimate_tokens,
+    lines_of,
+    one_line,
+)
 from aios_hooks.gateway.notes.frontmatter import Header, field_line, read_header
 from aios_hooks.lint.markdown import links_in
 from aios_hooks.policy.wall import Wall
@@ -81,7 +88,8 @@ def _report(vault: Vault, name: str, enabled: bool) -> SkillReport:
     body = "".join(lines_of(text)[header.end :])
     description = given.strip() if isinstance(given := header.fields.get("description"), str) else ""
     faults = [*_header_faults(name, text, header, description), *_body_faults(vault, name, text, header, body)]
-    if text.startswith(BOM) or encoding_of(vault.read_bytes(path, 4) or b"") != "utf-8":
+    start = vault.read_bytes(path, 4) or b""
+    if byte_order_mark(start) or encoding_of(start) != "utf-8":
         faults.append(("skill-encoding", 1, "Some clients miss its frontmatter. Save it as UTF-8 without a BOM."))
     findings = [Finding(rule, path, line, message) for rule, line, message in faults]
     others = 0
@@ -163,5 +171,5 @@ def _text_of(vault: Vault, path: str) -> str:
         data = vault.read_bytes(path, MAX_NOTE_BYTES) or b""
     except AiosError:
         return ""
-    text = data.decode(encoding_of(data), "replace")
+    text = decode_loosely(data)
     return "" if "\0" in text else text

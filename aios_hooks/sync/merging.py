@@ -8,7 +8,7 @@ from aios_hooks.errors import AiosError
 from aios_hooks.formats.clock import today
 from aios_hooks.formats.cues import merge_cues, with_cues
 from aios_hooks.formats.note import Note, header_fields
-from aios_hooks.formats.text import decode, encoding_of
+from aios_hooks.formats.text import decode, encode_like
 from aios_hooks.gateway.store.vault_git import VaultGit
 from aios_hooks.sync.merge.digests import merge_digest
 from aios_hooks.sync.merge.facts import FactNotes, merge_facts
@@ -66,7 +66,7 @@ class Merge:
         with suppress(AiosError):
             cues, retired = (decode(blobs[entry.id], path) for entry in entries)
             if (kept := with_cues(cues, {fact.id: "" for fact in Note(retired).facts})) != cues:
-                data = kept.encode(encoding_of(blobs[entries[0].id]))
+                data = encode_like(kept, blobs[entries[0].id])
                 self.tree[path] = Entry(entries[0].mode, write_blob(self._git, data))
 
     def _merge_facts(self, note: str, archive: str) -> bool:
@@ -153,7 +153,7 @@ class Merge:
             self.tree.pop(path, None)
             return
         known = [self._blobs[side[path].id] for side in reversed(self._sides) if path in side]
-        data = text.encode(encoding_of(known[0] if known else b""))
+        data = encode_like(text, known[0] if known else b"")
         self.tree[path] = Entry(self._mode(path), write_blob(self._git, data))
 
     def _mode(self, path: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from aios_hooks.formats.text import encoding_of
+from aios_hooks.formats.text import decode_loosely
 from aios_hooks.gateway.store.vault_git import VaultGit
 from aios_hooks.redact.redactor import find_secrets, redact
 from aios_hooks.sync.trees import read_blobs
@@ -62,5 +62,5 @@ def _new_secrets(text: str, earlier: list[str]) -> list[tuple[int, str]]:
 
 def _text(data: bytes) -> str:
     """Empty for an image or another binary file."""
-    text = data.decode(encoding_of(data), "replace")
+    text = decode_loosely(data)
     return "" if "\0" in text[:8000] else text

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from aios_hooks.clients.registry import DEFAULT_CLIENT, wiring
 from aios_hooks.errors import AiosError
+from aios_hooks.formats.text import decode_loosely
 from aios_hooks.gateway.store.vault_git import VaultGit
 from aios_hooks.sync.trees import Tree, differing, read_blobs
 
@@ -47,8 +48,8 @@ def _could_run(path: str) -> bool:
 
 def _brings_a_program(path: str, before: bytes, after: bytes) -> bool:
     if path.lower().endswith(".md"):
-        text = after.decode(errors="replace")
-        frontmatter = text.partition("\n---")[0] if text.lstrip("\ufeff").startswith("---") else ""
+        text = decode_loosely(after)
+        frontmatter = text.partition("\n---")[0] if text.startswith("---") else ""
         return bool(_INLINE_COMMAND.search(text) or _RUNNING_FIELD.search(frontmatter))
     try:
         known = {*_texts_in(json.loads(before)), *_texts_in(wiring(DEFAULT_CLIENT).entry("pre-tool"))}

@@ -7,7 +7,7 @@ from aios_hooks import machine
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.hashing import short_hash
 from aios_hooks.formats.settings import DEFAULTS, parse_settings
-from aios_hooks.formats.text import composed, decode, encoding_of
+from aios_hooks.formats.text import composed, decode, decode_loosely
 from aios_hooks.vault import layout
 from aios_hooks.vault.cache import Cache
 from aios_hooks.vault.layout import Project
@@ -79,7 +79,7 @@ class Vault:
     def read_start(self, relative: str, size: int) -> str:
         """The whole lines among a file's first `size` bytes."""
         data = self.read_bytes(relative, size) or b""
-        text = data.decode(encoding_of(data), "replace")
+        text = decode_loosely(data)
         return text if len(data) < size else text[: text.rfind("\n") + 1]
 
     def notes_in(self, folder: str) -> list[str]:
@@ -174,7 +174,7 @@ def chosen_root() -> str:
     record = f"{machine.config_dir()}/vault"
     try:
         with open(record, "rb") as file:
-            root = os.path.expanduser(decode(file.read(), record).strip("\ufeff \r\n"))
+            root = os.path.expanduser(decode(file.read(), record).strip(" \r\n"))
     except (FileNotFoundError, NotADirectoryError):
         return ""
     if root and (not root.startswith("/") or "\0" in root or "\n" in root):

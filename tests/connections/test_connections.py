@@ -219,7 +219,7 @@ def test_a_key_inside_base64_is_hidden_and_other_text_is_untouched():
 
 
 def test_env_files_and_bodies_are_read_as_people_type_them():
-    env = "\ufeffA=1\r\n# B=2\nexport C = 'x # y' # why\nD=\"$A\"\nE=a#b  # note\nF=\n"
+    env = "A=1\r\n# B=2\nexport C = 'x # y' # why\nD=\"$A\"\nE=a#b  # note\nF=\n"
     assert parse_dotenv(env) == {"A": "1", "C": "x # y", "D": "$A", "E": "a#b", "F": ""}
     body = json_body("at: 10:30\nday: 2026-03-02\nsay: no\nv: 3.10\nn: 7\nid: '7'\ntags: [a, true]")
     expected = {"at": "10:30", "day": "2026-03-02", "say": "no", "v": "3.10", "n": 7, "id": "7", "tags": ["a", True]}

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from aios_hooks.errors import AiosError
-from aios_hooks.formats.text import decode, encoding_of, lines_of
+from aios_hooks.formats.text import decode, encode_like, lines_of
 from tests.formats.strategies import saved
 
 
@@ -20,4 +20,4 @@ def test_bytes_come_back_the_same_or_are_refused(data):
     except AiosError as error:
         assert "Save the file as UTF-8" in str(error)
     else:
-        assert text.encode(encoding_of(data)) == data
+        assert encode_like(text, data) == data

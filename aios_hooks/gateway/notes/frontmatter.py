@@ -8,7 +8,7 @@ import yaml
 from frontmatter.default_handlers import YAMLHandler
 
 from aios_hooks.formats.note import header_end
-from aios_hooks.formats.text import BOM, lines_of, newline_of, one_line
+from aios_hooks.formats.text import lines_of, newline_of, one_line
 
 _MAX_HEADER = 100_000
 _MAX_NESTING = 200
@@ -24,10 +24,10 @@ class Header:
 
 
 def read_header(text: str) -> Header:
-    """Never raises. The fences are found here, since the library misses a header behind a BOM."""
-    if not text.removeprefix(BOM).startswith("---"):
+    """Never raises. The fences are found as `Note` finds them, so that the two agree."""
+    if not text.startswith("---"):
         return Header()
-    lines = lines_of(text.removeprefix(BOM))
+    lines = lines_of(text)
     if not (end := header_end(lines)):
         is_open = lines[0].rstrip() == "---" and ":" in "".join(lines[1:2])
         return Header(fault="The frontmatter never closes. End it with a line of `---`." if is_open else "")
@@ -58,8 +58,7 @@ def set_field(text: str, key: str, value: str) -> str:
     newline, lines = newline_of(text), lines_of(text)
     line = f"{key}: {_scalar(value)}{newline}"
     if not (end := header_end(lines)):
-        bom = BOM if text.startswith(BOM) else ""
-        return f"{bom}---{newline}{line}---{newline}{text.removeprefix(BOM)}"
+        return f"---{newline}{line}---{newline}{text}"
     if at := field_line(text, key):
         lines[at - 1] = line
     else:

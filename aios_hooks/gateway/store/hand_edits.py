@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from aios_hooks.errors import AiosError
-from aios_hooks.formats.text import encoding_of
+from aios_hooks.formats.text import decode_loosely
 from aios_hooks.gateway.store.vault_git import VaultGit
 from aios_hooks.policy.screen import Screen
 from aios_hooks.vault import layout
@@ -54,5 +54,5 @@ def faults_in(vault: Vault, path: str, before: bytes | None, after: bytes | None
 
 def _text(data: bytes | None) -> str:
     """Empty for an image or another binary file."""
-    text = (data or b"").decode(encoding_of(data or b""), "replace")
+    text = decode_loosely(data or b"")
     return "" if "\0" in text[:8000] else text

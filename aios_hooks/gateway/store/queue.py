@@ -6,7 +6,7 @@ from pathlib import Path
 from aios_hooks import machine
 from aios_hooks.formats.digest import header_of, parse_turns
 from aios_hooks.formats.hashing import short_hash
-from aios_hooks.formats.text import encoding_of
+from aios_hooks.formats.text import decode_loosely
 
 
 def release(path: Path, ingested: set[str]) -> None:
@@ -30,7 +30,7 @@ def release(path: Path, ingested: set[str]) -> None:
 
 def _trim(path: Path, ingested: set[str]) -> None:
     data = path.read_bytes()
-    text = data.decode(encoding_of(data), "replace")
+    text = decode_loosely(data)
     if rest := [turn for turn in parse_turns(text) if turn.id not in ingested]:
         machine.write_atomically(str(path), (header_of(text) + "".join(x.render() for x in rest)).encode(), 0o644)
     else:

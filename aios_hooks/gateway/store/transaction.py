@@ -13,7 +13,7 @@ from aios_hooks.background import problems
 from aios_hooks.errors import AiosError, ReadOnlyError, VaultUnavailableError
 from aios_hooks.formats.clock import instant, today
 from aios_hooks.formats.markup import escape
-from aios_hooks.formats.text import append_lines, decode, encoding_of, one_line, shorten
+from aios_hooks.formats.text import append_lines, decode, encode_like, one_line, shorten
 from aios_hooks.gateway.caller import Caller
 from aios_hooks.gateway.store.git_state import require_settled
 from aios_hooks.gateway.store.hand_edits import refuse_faults
@@ -56,7 +56,7 @@ class Transaction:
 
     def write(self, path: str, text: str) -> None:
         """In the file's own encoding. Text from outside must have passed `screen`."""
-        self.write_bytes(path, text.encode(encoding_of(self.read_bytes(path) or b""), "replace"))
+        self.write_bytes(path, encode_like(text, self.read_bytes(path) or b""))
 
     def write_bytes(self, path: str, data: bytes | None) -> None:
         """None removes the file."""

@@ -10,7 +10,7 @@ from aios_hooks import machine
 from aios_hooks.errors import AiosError
 from aios_hooks.formats import fastjson
 from aios_hooks.formats.clock import is_settled
-from aios_hooks.formats.text import encoding_of
+from aios_hooks.formats.text import decode_loosely
 from aios_hooks.recall.search.index_file import (
     FIRST_NOTE_ROW,
     NOTE_AREAS,
@@ -215,7 +215,7 @@ def _read(vault: Vault, path: str, problems: list[str]) -> str | None:
     except AiosError as error:
         problems.append(str(error))
         return None
-    return data.decode(encoding_of(data), "replace")
+    return decode_loosely(data)
 
 
 def _cues(vault: Vault, path: str) -> dict[str, str]:

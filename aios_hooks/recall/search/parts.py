@@ -3,7 +3,7 @@
 from aios_hooks.formats.fact import RETRACTED, Fact, is_recorded, parse_fact
 from aios_hooks.formats.markup import unescape
 from aios_hooks.formats.note import header_end
-from aios_hooks.formats.text import BOM, lines_of, one_line
+from aios_hooks.formats.text import lines_of, one_line
 from aios_hooks.recall.show.redacted import redacted_note
 from aios_hooks.redact.redactor import redact
 from aios_hooks.vault import layout
@@ -63,7 +63,7 @@ def _holds_facts(path: str) -> bool:
 
 
 def _plain_parts(text: str, path: str, name: str) -> tuple[list[Fact], list[Part]]:
-    lines = [line.strip() for line in lines_of(text.removeprefix(BOM))]
+    lines = [line.strip() for line in lines_of(text)]
     start = header_end(lines)
     header, body = lines[1:start], lines[start:]
     title = next((line[2:] for line in body[:20] if line.startswith("# ")), "")[:200]

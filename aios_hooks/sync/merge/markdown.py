@@ -5,7 +5,7 @@ from collections.abc import Container
 from dataclasses import dataclass, field, replace
 
 from aios_hooks.formats.note import RECENT_WORK, Note
-from aios_hooks.formats.text import BOM, lines_of, newline_of
+from aios_hooks.formats.text import lines_of, newline_of
 from aios_hooks.sync.merge.sequence import Merged, changed_one, merge_apart, with_newline
 
 # Each machine writes its own value, and either serves.
@@ -56,7 +56,6 @@ def merge_markdown(base: str, ours: str, theirs: str) -> tuple[str, list[str]]:
     """The merged note, and a few words on each place where both versions had to be kept."""
     base_newline, *newlines = (newline_of(text) for text in (base, ours, theirs))
     newline = changed_one(base_newline, *newlines) if base else newlines[1]
-    bom = BOM if changed_one(*(text.startswith(BOM) for text in (base, ours, theirs))) else ""
     old, mine, other = (_Parts(with_newline(text, newline)) for text in (base, ours, theirs))
     header, clashes = _merge_header(old.header, mine.header, other.header)
     bodies: dict[_SectionKey, list[_Block]] = {}
@@ -74,7 +73,7 @@ def merge_markdown(base: str, ours: str, theirs: str) -> tuple[str, list[str]]:
             blocks.append(heading)
         blocks += bodies[key]
     tail = changed_one(old.tail, mine.tail, other.tail) if blocks and blocks[-1].kind != "bullet" else ""
-    return bom + header + _render(blocks, newline) + tail, clashes
+    return header + _render(blocks, newline) + tail, clashes
 
 
 def _prose_end(lines: list[str], start: int, headings: Container[int], bullets: Container[int]) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import Generic, TypeVar
 
-from aios_hooks.formats.text import BOM, lines_of, newline_of
+from aios_hooks.formats.text import lines_of, newline_of
 
 Item = TypeVar("Item")
 
@@ -128,8 +128,7 @@ def merge_line_list(base: str, ours: str, theirs: str) -> str:
 
 
 def with_newline(text: str, newline: str) -> str:
-    """With no BOM, and `newline` at the end of every line, so that two editors' files compare."""
-    text = text.lstrip(BOM)
+    """With `newline` at the end of every line, so that two editors' files compare."""
     if (own := newline_of(text)) != newline:
         text = text.replace(own, newline)
     return text + newline if text and not text.endswith(("\n", "\r")) else text

@@ -33,7 +33,7 @@ CASES = {
         0,
     ),
     "a paragraph and a bullet": ("## A\n", "## A\no\n", "## A\n- t\n", "## A\n- t\n\no\n", 0),
-    "other line ends": ("- a\n", "\ufeff- a\r\n- o\r\n", "- a\n- t", "\ufeff- a\r\n- t\r\n- o\r\n", 0),
+    "other line ends": ("- a\n", "- a\r\n- o\r\n", "- a\n- t", "- a\r\n- t\r\n- o\r\n", 0),
     "a log": (
         "",
         "# L\n\n- 2026-01-01T01 o\n- 2026-01-01T03 o\n",
