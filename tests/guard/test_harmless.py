@@ -60,6 +60,12 @@ def test_a_mask_must_cover_every_secret_that_would_be_shown(stopped):
     assert stopped("sed 's/API_TOKEN=.*//' .env")
 
 
+def test_the_environment_holds_the_secrets_that_an_earlier_step_loaded(stopped):
+    assert stopped("set -a; . ./.env; env") and stopped("export $(grep -v '^#' .env | xargs) && printenv | grep API")
+    assert not stopped("set -a; source .env; env | grep ^PORT") and not stopped("env; source .env")
+    assert not stopped("source .env && env | cut -d= -f1")
+
+
 def test_a_stash_may_be_dropped_once_the_tree_has_all_of_it(app, stopped):
     app.write("new.py", "new\n")
     app.git("stash", "-u")

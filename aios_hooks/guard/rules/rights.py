@@ -13,7 +13,7 @@ _IDENTITY = ("AIOS_", "XDG_", "HOME", "CLAUDECODE", "GEMINI_CLI", "CODEX_", "COP
 # Every option of the commands below that takes a value, so that `--model --help` is never taken for a call for help.
 _VALUED = (
     "--scope --project --client --engine --remote --apply --model --url --key-variable --command --rights --port "
-    "--accept --reject --confirm --at --from --tokens --allow-from --description"
+    "--accept --reject --confirm --at --from --tokens --allow-from --description --same-as"
 )
 _PROFILE_OPTIONS = ("--", "--scope", "--project", "--replace", "--json", "-h", "--help")
 # What an agent may run instead, to show the user how things stand.
@@ -64,7 +64,7 @@ def _effect(options: Options) -> str:
         "engine": ("choose the program or endpoint that ingest sends memory to", bool(action)),
         "ingest": ("send memory to a model, at the user's cost", verb == "ingest" and _calls_model(options)),
         "undo": ("revert the vault's last change, whoever made it", True),
-        "sync": ("send the vault to a new remote", options.has("--remote")),
+        "sync": ("change where or as whom the vault syncs", options.has("--remote --same-as")),
         "schedule": ("run or change what runs unattended", action not in _LISTING),
         "skill": ("change the skills of every agent session", action in ("enable", "disable")),
         "import": ("bring in another vault, or past sessions to ingest", action in ("vault", "sessions")),

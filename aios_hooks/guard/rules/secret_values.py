@@ -1,9 +1,11 @@
 """Printing a secret from the environment."""
 
 from aios_hooks.guard.scene import Scene
-from aios_hooks.guard.secret_names import is_secret_variable
-from aios_hooks.guard.shell.call import HERE, Call
+from aios_hooks.guard.secret_names import is_secret_file, is_secret_variable
+from aios_hooks.guard.shell.call import HERE, UNKNOWN, Call
 from aios_hooks.guard.verdict import DENY, Verdict
+
+_LISTING = ("cat", "grep", "egrep", "sed", "xargs")
 
 
 def check(call: Call, scene: Scene) -> Verdict | None:
@@ -28,6 +30,7 @@ def _variables_printed(call: Call, scene: Scene) -> list[str]:
     if call.name not in ("env", "printenv", "set", "export", "declare") or call.args not in ([], ["-p"], ["-x"]):
         return []
     held = [name for name, value in scene.env.items() if value and call.place == HERE and is_secret_variable(name)]
+    held += _loaded_before(call, scene)
     reader = call.reader
     while reader and not (reader.name.endswith("grep") or reader.name == "rg"):
         reader = reader.reader
@@ -38,3 +41,18 @@ def _variables_printed(call: Call, scene: Scene) -> list[str]:
     if any(is_secret_variable("_" + word) for word in words):
         return [name for name in held if any(word in name for word in words)] or ["the secrets in the environment"]
     return [name for name in held if any(word in name for word in words)]
+
+
+def _loaded_before(call: Call, scene: Scene) -> list[str]:
+    """The secrets that earlier steps took from a file, as `source .env` and `export $(cat .env)` do."""
+    earlier = scene.calls[: scene.calls.index(call)]
+    is_exported = any(step.name == "export" and UNKNOWN in "".join(step.args) for step in earlier)
+    loading = [step for step in earlier if step.name in ("source", ".") or (is_exported and step.name in _LISTING)]
+    paths = [path for step in loading for path in map(step.path, step.args) if is_secret_file(path)]
+    if not paths:
+        return []
+    from aios_hooks.guard.rules.secret_files import start_of
+    from aios_hooks.guard.secret_lines import holds_secret, name_in
+
+    lines = [line for path in paths for line in start_of(path).splitlines()]
+    return [name_in(line) for line in lines if holds_secret(line) and name_in(line).isidentifier()]
