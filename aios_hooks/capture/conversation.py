@@ -54,7 +54,7 @@ class Conversation:
         elif kind == "assistant":
             self._hear_agent(text)
         elif kind == "branch":
-            self._branch = excerpts.excerpt(self._screen, text, 100)
+            self._branch = text
         elif kind == "rewind":
             self._rewind(item)
         else:
@@ -64,6 +64,7 @@ class Conversation:
     def finish(self) -> list[Exchange]:
         """The exchanges that hold anything, each with all of its entries."""
         for exchange in self.exchanges:
+            exchange.branch = excerpts.excerpt(self._screen, exchange.branch, 100)
             exchange.entries += self._edited(exchange)
             exchange.entries += self._closing(exchange)
             if exchange.entries and exchange.filler:
@@ -123,6 +124,7 @@ class Conversation:
 
     def _hear_agent(self, text: str) -> None:
         exchange = self.exchanges[-1]
+        exchange.branch = self._branch  # as for a live turn, it is the one on which the work ended
         self._last_prompt = ""
         if text.strip() == exchange.reply:
             return

@@ -80,7 +80,7 @@ def _listen(conversation: Conversation, transcript: Transcript, closing: str, *,
     """Read on in the transcript, keeping its words or not. Returns whether it held more than the agent's words."""
     spoken = False
     for item in transcript.items():
-        spoken = spoken or item[0] != "assistant"
+        spoken = spoken or item[0] not in ("assistant", "branch")
         if keep:
             conversation.take(item)
     if keep and closing:

@@ -55,6 +55,7 @@ def event(kind, **fields):
     "records",
     [
         [attached("Keep the header")],
+        [user([{"type": "tool_result", "tool_use_id": "1"}, {"type": "text", "text": "Keep the header"}])],
         [queue("enqueue", "Keep the header")],
         [queue("enqueue", "Keep the header"), queue("remove"), attached([{"type": "text", "text": "Keep the header"}])],
         [queue("enqueue", "Keep the header"), queue("dequeue"), user("Keep the header")],

@@ -41,6 +41,15 @@ def test_wire_brings_in_every_clients_sessions_once(home):
     assert "1 past session (1 of Claude Code), 1 turn" in repo.aios("wire", ".").stdout
 
 
+def test_a_session_that_opens_with_the_agents_plan_has_its_branch(home):
+    repo = home.repo()
+    in_claude(home, repo.path, "one", "Build the export", planContent="Build the export")
+    in_claude(home, repo.path, "one", "The export is built, and its tests pass.", type="assistant", gitBranch="exports")
+    repo.aios("wire", ".")
+    (digest,) = archive(home).values()
+    assert (" on exports " in digest, "- user" in digest) == (True, False)
+
+
 def test_sessions_of_a_removed_worktree_or_in_an_unknown_form_are_imported_or_named(home):
     repo = home.repo()
     deleted, removed = (repo.path.parent / name for name in ("deleted", "removed"))

@@ -34,7 +34,8 @@ def read_record(record: "dict[str, Any]") -> "list[Item]":
     if record.get("isSidechain") or record.get("isApiErrorMessage"):
         return []
     if kind == "assistant":
-        return [item for block in _blocks(record["message"]["content"]) for item in _agents_block(block)]
+        items = [item for block in _blocks(record["message"]["content"]) for item in _agents_block(block)]
+        return _branch(record) + items
     if kind == "user":
         return _user_record(record)
     if kind == "queue-operation":
@@ -61,16 +62,26 @@ def _user_record(record: "dict[str, Any]") -> "list[Item]":
     blocks = _blocks(record["message"]["content"])
     if results := [block for block in blocks if block["type"] == "tool_result"]:
         outcomes = [item for result in results for item in _result(result, denied=bool(record.get("toolDenialKind")))]
-        return outcomes + _answers(record.get("toolUseResult"))
+        return outcomes + _answers(record.get("toolUseResult")) + _beside_results(record, blocks)
     typed = _typed_text(blocks)
     if not typed or not _is_from_a_person(record):
         return []
     # A prompt that follows the same record as an earlier one did has taken that one's place.
     place = record.get("parentUuid") or ""
-    items: list[Item] = [("rewind", place, "")] if place else []
-    if record.get("gitBranch"):
-        items.append(("branch", "", record["gitBranch"]))
-    return [*items, ("user", place, typed)]
+    rewind: list[Item] = [("rewind", place, "")] if place else []
+    return [*rewind, *_branch(record), ("user", place, typed)]
+
+
+def _beside_results(record: "dict[str, Any]", blocks: "list[dict[str, Any]]") -> "list[Item]":
+    """What the user typed on approving a call."""
+    typed = _unless_markup(_typed_text(blocks))
+    if typed in ("", "Tool loaded.") or not _is_from_a_person(record):
+        return []
+    return [("aside", "", typed)]
+
+
+def _branch(record: "dict[str, Any]") -> "list[Item]":
+    return [("branch", "", record["gitBranch"])] if record.get("gitBranch") else []
 
 
 def _result(result: "dict[str, Any]", *, denied: bool) -> "list[Item]":
@@ -105,11 +116,14 @@ def _answers(outcome: object) -> "list[Item]":
 def _queue_operation(record: "dict[str, Any]") -> "list[Item]":
     if record["operation"] != "enqueue":
         return [("unqueued", _UNQUEUED[record["operation"]], "")]
-    typed = _typed_text(_blocks(record.get("content") or ""))
-    # The client's own notices wait in the same queue, as markup or JSON, and nothing else says whose they are.
-    if typed.startswith(("<", "{")) and not typed.startswith(("<pasted_content", "<private")):
-        typed = ""
-    return [("queued", "", typed)]
+    return [("queued", "", _unless_markup(_typed_text(_blocks(record.get("content") or ""))))]
+
+
+def _unless_markup(text: str) -> str:
+    """For places that the user's words share with the client's notices, which are markup or JSON."""
+    if text.startswith(("<", "{")) and not text.startswith(("<pasted_content", "<private")):
+        return ""
+    return text
 
 
 def _delivered_mid_turn(attachment: "dict[str, Any]") -> "list[Item]":
