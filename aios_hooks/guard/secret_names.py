@@ -21,6 +21,8 @@ _ENDINGS = (
         "/.gem/credentials",
         "/.cargo/credentials",
         "/.codex/auth.json",
+        "/cursor/auth.json",
+        "/.gemini/oauth_creds.json",
         "/opencode/auth.json",
         "/huggingface/token",
         "/serviceaccount/token",

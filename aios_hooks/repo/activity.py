@@ -1,5 +1,6 @@
 """What was done in a checkout: commits made in it, and work not yet committed."""
 
+import os
 import time
 
 from aios_hooks.repo.git import Call, git
@@ -9,7 +10,7 @@ _MADE_HERE = ("commit:", "commit (initial)", "commit (amend)", "commit (cherry-p
 _REFLOG = ("log", "--walk-reflogs", "-z", "--date=unix", "--format=%gd %H%x1f%gs%x1f%h%x1f%s%x1f%b")
 _STATUS = ("status", "--porcelain=v2", "--branch", "--no-ahead-behind", "--no-renames", "-z")
 _NUMSTAT = ("--literal-pathspecs", "diff-index", "--numstat", "-z", "--no-ext-diff", "--no-textconv", "HEAD", "--")
-_WIRING = (".claude/", ".codex/", ".gemini/", ".github/hooks/aios.json", ".opencode/", ".cursor/hooks.json")
+_WIRING = (".claude/", ".codex/", ".gemini/", ".github/hooks/", ".opencode/", ".cursor/")
 
 
 class Commit:
@@ -37,6 +38,8 @@ class Activity:
         numstat = (git(root, *_NUMSTAT, *named, timeout=timeout) or "") if changed else ""
         rows = (row.split("\t", 2) for row in numstat.split("\0") if row)
         self.changes = [(path, added, removed) for added, removed, path in rows if not path.startswith(_WIRING)]
+        if ".github/" in self.new_files and _holds_only_hooks(f"{root}/.github"):
+            self.new_files.remove(".github/")  # git names only the top of a new folder
 
 
 def current_mark(root: str) -> str:
@@ -83,6 +86,13 @@ def _read_status(output: str) -> tuple[str, list[str], list[str]]:
             if row.startswith("1 A"):
                 new.append(changed[-1])
     return branch, [path for path in new if not path.startswith(_WIRING)], changed
+
+
+def _holds_only_hooks(folder: str) -> bool:
+    try:
+        return os.listdir(folder) == ["hooks"]
+    except OSError:
+        return False
 
 
 def _is_trailer(line: str) -> bool:

@@ -89,6 +89,15 @@ def test_cursors_sessions_are_imported_and_recorded_with_only_the_users_words(ho
     assert sorted(repo.facts()) == ["The cache is shared.", "The parser needs a key."]
 
 
+def test_the_files_that_wiring_adds_are_not_taken_for_a_sessions_work(repo, wire):
+    for client in ("copilot", "opencode", "cursor"):
+        wire(repo, client=client)
+    session = repo.session()
+    repo.write("draft.txt", "new")
+    session.turn("Write the first draft of the notes")
+    assert "- new: draft.txt\n" in repo.digests()[0].read_text()
+
+
 def test_a_client_that_is_not_known_is_guarded_and_told_of_but_not_counted_as_served(repo):
     fact = repo.log("FACT_MARK")
     repo.write("README.md", "an hour of work")

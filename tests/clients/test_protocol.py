@@ -8,6 +8,7 @@ import pytest
 
 from aios_hooks.clients import protocol, registry
 from aios_hooks.gateway.caller import command_line
+from aios_hooks.guard.secret_names import is_secret_file
 
 PARTS = {
     "": protocol.Traits,
@@ -43,3 +44,14 @@ def test_a_clients_model_is_never_taken_for_a_person(client, monkeypatch):
     assert not command_line().model
     monkeypatch.setenv(registry.adapter(client).SHELL_VARIABLES[0], "1")
     assert command_line().model
+
+
+@pytest.mark.parametrize("client", registry.CLIENTS)
+def test_the_guard_keeps_a_clients_login_secret_and_its_hooks_in_place(home, wire, client):
+    traits = registry.adapter(client)
+    assert all(is_secret_file(f"{home.path}{ending}") for ending in traits.SECRET_FILES)
+    repo = wire(home.repo(), client=client)
+    repo.git("add", "-A")
+    repo.git("commit", "-qm", "Wire")
+    for target in (traits.SETTINGS, traits.SETTINGS.partition("/")[0]):
+        assert "whether AIOS's hooks run" in repo.aios("guard", "explain", f"rm -r {target}", code=1).stdout

@@ -33,14 +33,20 @@ export const Aios = async ({ client, directory }) => {
   async function begin(id) {
     const about = (await client.session.get({ path: { id } })).data ?? {};
     const parent = about.parentID && (await sessionOf(about.parentID));
-    const names = parent ? { ...parent.names, agent_id: id, agent_type: about.agent ?? "subagent" } : { session_id: id };
+    const names = parent
+      ? { ...parent.names, agent_id: id, agent_type: about.agent ?? "subagent" }
+      : { session_id: id };
     const session = { names };
     session.memory = (await call(parent ? "subagent-start" : "session-start", session)).context;
     return session;
   }
 
   function sessionOf(id) {
-    if (!sessions.has(id)) sessions.set(id, begin(id).catch(() => ({ names: { session_id: id } })));
+    if (!sessions.has(id))
+      sessions.set(
+        id,
+        begin(id).catch(() => ({ names: { session_id: id } })),
+      );
     return sessions.get(id);
   }
 
