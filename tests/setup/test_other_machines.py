@@ -1,7 +1,6 @@
 """Setting up where things are not as on the machine that made the vault."""
 
 import os
-import runpy
 import shlex
 import sys
 import time
@@ -10,10 +9,10 @@ from pathlib import Path
 from aios_hooks.background import problems
 from aios_hooks.background.spawn import aios_argv
 from aios_hooks.repo.git import git
+from aios_hooks.setup.installer.environment import _COMMAND
 from aios_hooks.vault.digests import latest_sessions
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import open_vault
-from tests.scratch import ROOT
 
 
 def test_a_cloned_vault_is_made_private_and_doctor_sees_it_opened(home):
@@ -70,7 +69,7 @@ def test_after_an_upgrade_of_python_every_way_in_says_to_install_again(home, rep
     """An upgraded Python looks for packages in a folder of its own version, so it finds none, as under -S."""
     python = home.path / "python"
     command = home.path / "command"
-    command.write_text(runpy.run_path(ROOT / "install.py")["COMMAND"].format(python=python))
+    command.write_text(_COMMAND.format(python=python))
     assert "Run install.py again" in home.run("sh", command, "status", code=1).stderr
     python.write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -S "$@"\n')
     python.chmod(0o755)

@@ -1,6 +1,7 @@
 import json
 import os
 import shlex
+import shutil
 import sys
 
 import pytest
@@ -323,6 +324,7 @@ def test_a_repo_with_no_origin_is_known_on_another_machine_by_its_commits(repo, 
     unrelated = home.repo("unrelated", commit=False)
     unrelated.commit("Start")
     repo.path = repo.path.rename(home.path / "elsewhere")  # as on a machine where the wired path is not
+    shutil.rmtree(home.path / ".local/state/aios/wired")
     wire(unrelated)
     wire(repo)
     assert [row.name for row in open_vault().repos] == ["app", "unrelated", "app"]
