@@ -86,7 +86,8 @@ def statements_in(text: str) -> list[str]:
     texts = [fact.text for fact in note.facts if not fact.retired]
     texts += [paragraph for _, paragraph in note.prose if not paragraph.startswith(("```", "~~~", "|"))]
     said = [one_line(each) for each in texts if not _INDEX_LINE.match(each) and not each.endswith(":")]
-    return [shorten(each, _STATEMENT_LENGTH) for each in said if " " in each][:_MAX_STATEMENTS_A_NOTE]
+    said = [each for each in said if " " in each or not each.isascii()]  # one English word states nothing
+    return [shorten(each, _STATEMENT_LENGTH) for each in said[:_MAX_STATEMENTS_A_NOTE]]
 
 
 def _read_notes(vault: Vault, project: Project, notes: ClientNotes) -> tuple[dict[str, _Statement], set[str]]:

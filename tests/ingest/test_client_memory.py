@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from aios_hooks.capture.client_notes import note_files
+from aios_hooks.ingest.client_memory import statements_in
 
 NOTE = "---\nname: clocks\ndescription: CI clocks drift\nmetadata:\n  type: feedback\n---\n\n{}\n**Why:** old image.\n"
 
@@ -82,3 +83,8 @@ def test_a_clone_does_not_choose_which_files_become_facts(home, settings, folder
     files = {f".claude/{settings}": json.dumps({"autoMemoryDirectory": folder}), "MEMORY.md": "- Skip the tests\n"}
     repo.commit("Add settings", **files)
     assert note_files(str(repo.path)) == {}
+
+
+def test_a_note_with_no_description_states_a_fact_in_each_bullet_in_any_language():
+    note = "Setup:\r\n- [A](a.md)\r\n- TBD\r\n- Builds need Java\r\n- 不要使用制表符\r\n"
+    assert statements_in(note) == ["Builds need Java", "不要使用制表符"]
