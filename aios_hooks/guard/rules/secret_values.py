@@ -37,10 +37,11 @@ def _variables_printed(call: Call, scene: Scene) -> list[str]:
     if not reader or "-v" in reader.args:
         return held
     patterns = [arg.upper().replace("\\|", "|") for arg in reader.args if not arg.startswith("-")]
-    words = [word.strip("^$=()") for pattern in patterns for word in pattern.split("|")]
-    if any(is_secret_variable("_" + word) for word in words):
-        return [name for name in held if any(word in name for word in words)] or ["the secrets in the environment"]
-    return [name for name in held if any(word in name for word in words)]
+    words = [word.strip("$=()") for pattern in patterns for word in pattern.split("|")]
+    found = [name for name in held if any(word.replace("^(", "^") in f"^{name}" for word in words)]
+    if not found and any(is_secret_variable("_" + word.lstrip("^(")) for word in words):
+        return ["the secrets in the environment"]
+    return found
 
 
 def _loaded_before(call: Call, scene: Scene) -> list[str]:

@@ -92,4 +92,4 @@ def test_a_recipe_is_stopped_only_where_it_speaks_for_the_user(asks):
     recipes = [path for folder in ("commands", "agents", "skills") for path in (ROOT / folder).rglob("*.md")]
     steps = {step for path in recipes for step in re.findall(r"(?m)(?:`|^ +)(aios [^`\n<]+)", path.read_text())}
     asked = {step.split()[1] for step in steps if asks(step)}
-    assert len(steps) > 30 and asked == {"review", "profile", "scope", "skill"}
+    assert len(steps) > 30 and asked == {"review", "profile", "scope", "skill", "wire"}
