@@ -1,5 +1,7 @@
 """The `aios` command, and the one boundary where an error becomes a short message."""
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -10,8 +12,11 @@ from aios_hooks.background import problems, spawn
 from aios_hooks.cli.search import run_plain
 from aios_hooks.errors import AiosError
 
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+
 
 def main() -> None:
+    _collect_seldom()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -41,6 +46,12 @@ def main() -> None:
             machine.append_log(problems.log_path(), detail)
         print(f"aios: {message}", file=sys.stderr)
         sys.exit(error.exit_code if isinstance(error, AiosError) else 1)
+
+
+def _collect_seldom() -> None:
+    """Imports make many objects and no garbage. Looking through them, at the exit too, costs a tenth of the time."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
 
 
 def _out_of_time(*_: object) -> None:

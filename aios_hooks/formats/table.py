@@ -4,6 +4,7 @@ from aios_hooks.errors import AiosError
 from aios_hooks.formats.text import BOM, append_lines, lines_of
 
 _TITLE_LINES = 10
+_NO_ROW = ("#", "```")  # a comment, or the fence that came along when the table was copied
 
 
 def read_rows(text: str, name: str, columns: tuple[str, ...], required: int) -> list[tuple[int, list[str]]]:
@@ -15,8 +16,12 @@ def read_rows(text: str, name: str, columns: tuple[str, ...], required: int) -> 
         cells = _cells(line)
         if "\0" in line:  # as when PowerShell's >> adds UTF-16 to a UTF-8 file: the rest would be one long comment
             raise AiosError(f"{name}, line {number}: this is not UTF-8 text. Save the file as UTF-8.")
-        if not any(cells) or _is_header(cells, columns, f"{name}, line {number}") or cells[0].startswith("#"):
+        if not any(cells) or _is_header(cells, columns, f"{name}, line {number}") or cells[0].startswith(_NO_ROW):
             continue
+        if "\t" not in line and _is_comma_separated(cells[0]):
+            raise AiosError(f"{name}, line {number}: commas or semicolons stand between cells. Separate them by tabs.")
+        if _has_tab_in_quotes(cells):
+            raise AiosError(f"{name}, line {number}: a quoted cell holds a tab. Take the tab out.")
         if "\t\t" in line.strip() and any(cell not in ("", "-") for cell in cells[len(columns) :]):
             raise AiosError(f"{name}, line {number}: too many cells. Put one tab between cells, and - in an empty one.")
         cells = ["" if cell == "-" else cell for cell in cells] + [""] * (len(columns) - len(cells))
@@ -45,7 +50,7 @@ def _after_title(lines: list[str], columns: tuple[str, ...], name: str) -> int:
         cells = _cells(line)
         if any(cells) and _is_header(cells, columns, f"{name}, line {at + 1}"):
             break
-        if any(cells) and not cells[0].startswith("#"):
+        if any(cells) and not cells[0].startswith(_NO_ROW):
             above.append(at)
     else:
         return 0
@@ -65,13 +70,24 @@ def _after_title(lines: list[str], columns: tuple[str, ...], name: str) -> int:
 def _is_header(cells: list[str], columns: tuple[str, ...], place: str) -> bool:
     """Whether the row names the columns, as a comment or not. Cells are read by position, so the order must be ours."""
     names = [cell.lstrip("# ").lower().replace("_", "-").replace(" ", "-") for cell in cells if cell != "#"]
-    if columns[0] not in names or len(set(names) & set(columns)) < 2:
+    is_ours = columns[0] in names or (set(names) <= set(columns) and not cells[0].startswith("#"))
+    if not is_ours or len(set(names) & set(columns)) < 2:
         return False
     if cells[0].startswith("#") and not set(names) <= set(columns):
         return True
     if any(name in columns and columns.index(name) != at for at, name in enumerate(names)):
         raise AiosError(f"{place}: the columns must be {', '.join(columns)}, in that order.")
     return True
+
+
+def _is_comma_separated(first_cell: str) -> bool:
+    """Of all first cells, only a path may hold such a mark."""
+    return ("," in first_cell or ";" in first_cell) and not first_cell.startswith(("/", "~"))
+
+
+def _has_tab_in_quotes(cells: list[str]) -> bool:
+    halves = [cell for cell in cells if cell.count('"') == 1]
+    return len(halves) > 1 and halves[0].startswith('"') and halves[1].endswith('"')
 
 
 def _cells(line: str) -> list[str]:

@@ -1,14 +1,16 @@
 """The typed operations by which durable memory changes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Annotated, Any, Literal, TypeVar
-
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar, get_args
 
 from aios_hooks.errors import UsageError
 from aios_hooks.formats.fact import MAX_LENGTH
 from aios_hooks.redact.redactor import redact
+from aios_hooks.vault.vault import MAX_NOTE_BYTES
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
 
 Kind = Literal["rule", "decision", "gotcha", "fact", "todo"]
 Source = Literal["user", "agent", "git", "import"]
@@ -18,34 +20,58 @@ Target = Literal[
 ]  # fmt: skip
 
 
+_MAX_ANCHORS = 5
+_MAX_LENGTHS = {
+    "cues": 20_000,  # those that do not fit in a row are left out
+    "under": 500, "before": 500, "forbid_command": 500, "forbid_text": 500, "title": 120,
+}  # fmt: skip
+_CHOICES = {"kind": get_args(Kind), "to": get_args(Target)}
+
+
+class _Checked:
+    """Its values are checked when it is made. Their types are checked by `validated`, for data from outside.
+
+    These are dataclasses, since importing pydantic would add half to the time of `aios log`.
+    """
+
+    __pydantic_config__: ClassVar = {"extra": "forbid"}
+
+    def __post_init__(self) -> None:
+        for name, value in list(vars(self).items()):
+            if name in _CHOICES and value not in _CHOICES[name]:
+                *others, last = map(repr, _CHOICES[name])
+                raise UsageError(f"{name}: Input should be {', '.join(others)} or {last}.")  # as `validated` says it
+            if name in _MAX_LENGTHS and len(value) > _MAX_LENGTHS[name]:
+                raise UsageError(f"{name}: it is at most {_MAX_LENGTHS[name]:,} characters.")
+            if name == "anchors" and len(value) > _MAX_ANCHORS:
+                raise UsageError(f"anchors: a fact has at most {_MAX_ANCHORS}.")
+            if name == "id":
+                object.__setattr__(self, name, bare_id(value))
+            if name == "text" and not isinstance(self, Create):
+                object.__setattr__(self, name, _statement(value))
+
+
+def bare_id(typed: str) -> str:
+    """A fact's id, which may have been copied from a note with its `^`."""
+    return typed.strip().removeprefix("^")
+
+
 def _statement(text: str) -> str:
     if len(text := text.strip()) > MAX_LENGTH:
-        raise ValueError(f"a fact is at most {MAX_LENGTH:,} characters, and this has {len(text):,}. Split it")
+        raise UsageError(f"text: a fact is at most {MAX_LENGTH:,} characters, and this has {len(text):,}. Split it.")
     if not text:
-        raise ValueError("it is empty")
+        raise UsageError("text: it is empty.")
     return text
 
 
-Statement = Annotated[str, AfterValidator(_statement)]
-FactId = Annotated[str, AfterValidator(lambda value: value.strip().removeprefix("^"))]
-Anchors = Annotated[list[str], Field(max_length=5, description="PATH or PATH:SYMBOL of the code it speaks of")]
-Cues = Annotated[str, Field(max_length=20_000)]  # those that do not fit in a row are left out
-
-
-class Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-
-Condition = Annotated[str, Field(max_length=500)]
-
-
-class Conditions(Strict):
+@dataclass(frozen=True, kw_only=True)
+class Conditions(_Checked):
     """Where and when a fact applies, and what a rule forbids. Each may be left empty."""
 
-    under: Condition = ""
-    before: Condition = ""
-    forbid_command: Condition = ""
-    forbid_text: Condition = ""
+    under: str = ""
+    before: str = ""
+    forbid_command: str = ""
+    forbid_text: str = ""
 
     @property
     def has_check(self) -> bool:
@@ -56,49 +82,60 @@ class Conditions(Strict):
         return bool(self.under or self.before or self.has_check)
 
 
+@dataclass(frozen=True, kw_only=True)
 class Append(Conditions):
-    """Add a fact."""
+    """Add a fact. Each anchor is the PATH or PATH:SYMBOL of code that it speaks of."""
 
     op: Literal["append"] = "append"
-    text: Statement
+    text: str
     kind: Kind = "fact"
     to: Target = "project"
-    anchors: Anchors = []
-    cues: Cues = ""
+    anchors: list[str] = field(default_factory=list)
+    cues: str = ""
 
 
+@dataclass(frozen=True, kw_only=True)
 class Correct(Conditions):
     """Supersede a fact."""
 
     op: Literal["correct"] = "correct"
-    id: FactId
-    text: Statement
-    anchors: Anchors = []
-    cues: Cues = ""
+    id: str
+    text: str
+    anchors: list[str] = field(default_factory=list)
+    cues: str = ""
 
 
-class Forget(Strict):
+@dataclass(frozen=True, kw_only=True)
+class Forget(_Checked):
     """Retract a fact."""
 
     op: Literal["forget"] = "forget"
-    id: FactId
+    id: str
 
 
-class Create(Strict):
+@dataclass(frozen=True, kw_only=True)
+class Create(_Checked):
     """Add a note. It never replaces one."""
 
     op: Literal["create"] = "create"
-    area: Literal["Wiki", "References", "Sources"] = "Wiki"
-    title: Annotated[str, Field(min_length=1, max_length=120)]
-    text: Annotated[str, Field(min_length=1, max_length=10 << 20)]
-    summary: Annotated[str, Field(max_length=300)] = ""
+    title: str
+    text: str
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name, value in (("title", self.title), ("text", self.text.strip())):
+            if not value:
+                raise UsageError(f"{name}: it is empty.")
+        if len(self.text) > MAX_NOTE_BYTES:
+            raise UsageError("text: it is over the limit of 10 MB.")
 
 
-class Cue(Strict):
+@dataclass(frozen=True, kw_only=True)
+class Cue(_Checked):
     """Give cues to a fact that has none."""
 
-    id: FactId
-    cues: Cues
+    id: str
+    cues: str
 
 
 Operation = Append | Correct | Forget | Create
@@ -160,17 +197,20 @@ class Outcome:
         return said
 
 
-Model = TypeVar("Model", bound=BaseModel)
+Model = TypeVar("Model")
 
 
 def validated(model: type[Model], data: Mapping[str, Any]) -> Model:
+    """The model made of data whose keys and types are not known to be right."""
+    from pydantic import TypeAdapter, ValidationError
+
     try:
-        return model.model_validate(data)
+        return TypeAdapter(model).validate_python(data)
     except ValidationError as error:
         raise UsageError("; ".join(reasons(error)) + ".") from None
 
 
-def reasons(error: ValidationError) -> list[str]:
+def reasons(error: "ValidationError") -> list[str]:
     """Without the input, which may be long or secret."""
     found = [(".".join(map(str, each["loc"])), each["msg"].removeprefix("Value error, ")) for each in error.errors()]
     return [redact(f"{where}: {what}" if where else what) for where, what in found[:20]]

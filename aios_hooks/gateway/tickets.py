@@ -1,7 +1,9 @@
 """Changes of facts that were asked for inside a sandbox: putting one on a ticket, and applying those in the spool."""
 
+import json
 import os
 import time
+from dataclasses import asdict
 
 from pydantic import BaseModel, Field
 
@@ -10,7 +12,7 @@ from aios_hooks.background import handover, problems
 from aios_hooks.errors import AiosError, VaultUnavailableError
 from aios_hooks.gateway.apply import submit
 from aios_hooks.gateway.caller import Caller
-from aios_hooks.gateway.operations import Append, Correct, Forget, validated
+from aios_hooks.gateway.operations import Append, Correct, Forget
 from aios_hooks.gateway.routing import route
 from aios_hooks.gateway.store.transaction import locked
 from aios_hooks.redact.redactor import redact
@@ -26,10 +28,10 @@ class _Request(BaseModel):
 
 def ticket_for(vault: Vault, project: Project, operation: Append | Correct | Forget, *, again: bool) -> str:
     """A ticket may lie in a checkout for a while, so what looks secret is left out of it."""
-    fields = operation.model_dump(exclude_defaults=True) | {"op": operation.op}
+    fields = {name: value for name, value in asdict(operation).items() if value}
     fields.update({name: redact(fields[name]) for name in ("text", "cues") if name in fields})
-    request = validated(_Request, {"project": project.name, "operation": fields, "again": again})
-    return handover.issue_ticket(vault, request.model_dump_json(exclude_unset=True).encode())
+    request = {"project": project.name, "operation": fields, "again": again}
+    return handover.issue_ticket(vault, json.dumps(request, ensure_ascii=False, separators=(",", ":")).encode())
 
 
 def apply_tickets(vault: Vault) -> None:

@@ -137,10 +137,7 @@ def _operation(fields: Mapping[str, Any]) -> Operation:
     given = {name: value for name, value in fields.items() if name != "op" and value and (name, value) not in unset}
     if extra := given.keys() - _FIELDS[op]:
         raise UsageError(f"{op} takes {', '.join(_FIELDS[op])}, and not {', '.join(sorted(extra))}.")
-    operation = validated(_OPERATIONS[op], {name: "" for name in ("text",) if name in _FIELDS[op]} | given)
-    if isinstance(operation, Create) and not operation.text.strip():
-        raise UsageError("text: it is empty.")
-    return operation
+    return validated(_OPERATIONS[op], {name: "" for name in ("text",) if name in _FIELDS[op]} | given)
 
 
 def _bounded(name: str, value: str, limit: int) -> str:

@@ -40,3 +40,16 @@ def test_a_title_above_the_header_is_no_row(title):
     for unclear in (f"{title}# {table}", f"Exported\ttoday\n{table}"):
         with pytest.raises(AiosError, match="line 1, stands above the header"):
             read_rows(unclear, "x", columns, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('main\t"Day\tjob"\t-\n', "holds a tab"),
+        ("a,b,c\n", "commas"),
+        ("label\ttokens\nMain\t-\n", "the columns must be"),
+    ],
+)
+def test_cells_that_would_slip_into_another_column_are_refused(text, cause):
+    with pytest.raises(AiosError, match=cause):
+        read_rows(text, "x", ("scope", "label", "tokens"), 1)

@@ -62,3 +62,9 @@ def test_a_setting_that_does_nothing_is_named_at_the_next_start(repo, table, sai
     assert "aios.toml" not in repo.session().notice
     repo.home.configure(f"[{table}]\nexcerpts = false")
     assert said in repo.session().notice
+
+
+def test_cues_whose_columns_were_swapped_are_named(repo):
+    fact = repo.log("The pool caps at 20 connections", "--cues", "pool size; db limit")
+    (repo.home.vault / "AIOS/Maps/main/cues/Projects/app.tsv").write_text(f"pool size; db limit\t{fact}\n")
+    assert "app.tsv, line 1, ends in an id" in repo.aios("doctor", code=None).stdout

@@ -85,12 +85,17 @@ def log(
     Example: aios log "The pool caps at 20." --kind gotcha --anchor db/pool.py:POOL_SIZE
     """
     from aios_hooks.cli.submitting import submit_or_hand_over
-    from aios_hooks.gateway.operations import Append, validated
+    from aios_hooks.gateway.operations import Append
 
     vault, place = routed(scope, project)
-    fields = {"text": text_from(text), "kind": kind.lower(), "to": to.lower(), "anchors": _from_root(place, anchor)}
+    fields: dict[str, Any] = {
+        "text": text_from(text),
+        "kind": kind.lower(),
+        "to": to.lower(),
+        "anchors": _from_root(place, anchor),
+    }
     conditions = _conditions(place, under, before, forbid_command, forbid_text)
-    operation = validated(Append, {**fields, **conditions, "cues": cues})
+    operation = Append(**fields, **conditions, cues=cues)
     if operation.to == "project":
         require_project(place)
     _report(outcome := submit_or_hand_over(vault, place, operation, again=again), as_json)
@@ -117,7 +122,7 @@ def correct(
     """
     from aios_hooks.cli.submitting import submit_or_hand_over
     from aios_hooks.gateway.apply import submit_source_correction
-    from aios_hooks.gateway.operations import Correct, validated
+    from aios_hooks.gateway.operations import Correct
 
     vault = open_vault()
     if "/" in fact_id or fact_id.lower().endswith(".md"):
@@ -129,8 +134,13 @@ def correct(
         _report(submit_source_correction(vault, command_line(), place, path, text_from(text)), as_json)
         return
     place = route_fact(vault, os.getcwd(), fact_id, scope, project)
-    fields = {"id": fact_id, "text": text_from(text), "anchors": _from_root(place, anchor), "cues": cues}
-    operation = validated(Correct, {**fields, **_conditions(place, under, before, forbid_command, forbid_text)})
+    fields: dict[str, Any] = {
+        "id": fact_id,
+        "text": text_from(text),
+        "anchors": _from_root(place, anchor),
+        "cues": cues,
+    }
+    operation = Correct(**fields, **_conditions(place, under, before, forbid_command, forbid_text))
     _report(outcome := submit_or_hand_over(vault, place, operation), as_json)
     if outcome.result == "corrected":
         _offer_to_share_again(place, fact_id)
@@ -212,7 +222,7 @@ def profile(
     show({"path": path, "text": stored}, [said], as_json=as_json)
 
 
-def _conditions(place: Project, under: str, before: str, forbid_command: str, forbid_text: str) -> dict[str, str]:
+def _conditions(place: Project, under: str, before: str, forbid_command: str, forbid_text: str) -> dict[str, Any]:
     folder = _from_root(place, [under])[0] if under else ""
     return {"under": folder, "before": before.strip(), "forbid_command": forbid_command, "forbid_text": forbid_text}
 

@@ -1,6 +1,7 @@
 """Checks of the vault itself: its settings, its git history and its notes."""
 
 import os
+import re
 import shlex
 import tempfile
 import time
@@ -24,6 +25,7 @@ from aios_hooks.vault.vault import Vault, open_vault
 # No write takes this long, so what it leaves behind for longer is stuck.
 _STUCK_SECONDS = 300
 _MAX_HAND_EDITS = 200
+_REVERSED_CUES = re.compile(r"[^#\s][^\t ]* [^\t]*\t[a-z\d]{6,8}")
 
 
 def systems(vault: Vault) -> Iterator[Fault]:
@@ -102,9 +104,17 @@ def notes(vault: Vault) -> Iterator[Fault]:
         except AiosError as error:
             yield fault_from(str(error), "Mend its permissions.")
             continue
+        if layout.is_cues_file(path) and (line := _misplaced_id(text)):
+            yield Fault(f"{path}, line {line}, ends in an id, so it gives no cues.", "Put the id first.", WARN)
         is_loaded = layout.area_and_scope(path)[0] in ("Projects", "Context", "Learnings", "Maps")
         if is_loaded and (line := conflict_line(text)):
             yield Fault(f"{path}, line {line}, holds a merge conflict.", "Keep one side, and remove the markers.")
+
+
+def _misplaced_id(cues: str) -> int:
+    """The first line whose columns are the wrong way round; 0 if there is none."""
+    rows = enumerate(cues.splitlines(), 1)
+    return next((number for number, row in rows if _REVERSED_CUES.fullmatch(row.strip())), 0)
 
 
 def _git(vault: Vault) -> str:

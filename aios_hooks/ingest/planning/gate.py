@@ -11,7 +11,7 @@ from aios_hooks.formats.clock import believed
 from aios_hooks.formats.fact import Fact, is_date
 from aios_hooks.formats.text import comparable, one_line
 from aios_hooks.gateway.facts.known import is_the_users
-from aios_hooks.gateway.operations import Append, Correct, Cue, Forget, Provenance
+from aios_hooks.gateway.operations import Append, Correct, Cue, Forget, Provenance, validated
 from aios_hooks.gateway.store.transaction import Transaction
 from aios_hooks.ingest.planning import doubts, placing
 from aios_hooks.ingest.planning.brief import Brief
@@ -95,7 +95,7 @@ def _amend(view: Transaction, brief: Brief, step: Step, proposed: Fact) -> list[
         return []
     if step.text == proposed.text and not old:
         said_again = {"text": step.text, "kind": proposed.kind, "to": placing.target_of(proposed)}
-        return [(Append.model_validate(said_again), provenance)]
+        return [(validated(Append, said_again), provenance)]
     if old and step.text != proposed.text:
         return [(operation, provenance), (Forget(id=proposed.id), replace(provenance, evidence="it was amended"))]
     return [(operation, provenance)]

@@ -5,13 +5,22 @@ import re
 from typing import Annotated, Any, Literal, Self
 
 import yaml
-from pydantic import BeforeValidator, Field, ValidationError, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.cues import joined, phrases_of
 from aios_hooks.formats.fact import MAX_LENGTH
 from aios_hooks.formats.text import one_line, shorten
-from aios_hooks.gateway.operations import FactId, Kind, Strict, reasons
+from aios_hooks.gateway.operations import Kind, bare_id, reasons
 
 MAX_OPERATIONS = 20
 _MAX_LENGTH = 256 << 10
@@ -40,14 +49,18 @@ def _as_cues(value: Any) -> str:
 LenientCues = Annotated[str, BeforeValidator(_as_cues)]
 
 
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
 # One flat shape for every operation: small models and strict servers cope badly with unions.
-class Step(Strict):
+class Step(_Strict):
     op: Literal["append", "correct", "forget"]
     evidence: Annotated[str, Field(max_length=MAX_LENGTH)]
     text: Annotated[str, Field(max_length=MAX_LENGTH)] = ""
     kind: Kind = "fact"
     to: Literal["project", "preferences", "learnings"] = "project"
-    id: FactId = ""
+    id: Annotated[str, AfterValidator(bare_id)] = ""
     anchors: list[str] = Field(default=[], max_length=5)
     under: str = ""
     before: str = ""
@@ -71,7 +84,7 @@ class Step(Strict):
         return self
 
 
-class Plan(Strict):
+class Plan(_Strict):
     batch: str = ""
     operations: Annotated[list[Step], Field(max_length=MAX_OPERATIONS)]
     cues: dict[str, str] = Field(default={})  # by id, for facts that were known already
@@ -83,7 +96,7 @@ class Plan(Strict):
             rows = {str(row.get("id")): row.get("cues") for row in rows if isinstance(row, dict)}
         if not isinstance(rows, dict):
             return {}
-        return {str(key).strip().removeprefix("^"): _as_cues(cues) for key, cues in rows.items()}
+        return {bare_id(str(key)): _as_cues(cues) for key, cues in rows.items()}
 
 
 def plan_schema() -> dict[str, Any]:

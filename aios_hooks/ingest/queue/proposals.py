@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from aios_hooks.errors import AiosError, UsageError
 from aios_hooks.formats.fact import Fact
@@ -103,8 +103,8 @@ def _apply(
         if isinstance(operation, Forget) or not (operation.anchors or operation.under):
             raise
         # Its code went while a model worked, which must not cost the run.
-        without_place = {"anchors": [], "under": "", "forbid_command": "", "forbid_text": ""}
-        return apply(transaction, project, operation.model_copy(update=without_place), provenance)
+        without_place = replace(operation, anchors=[], under="", forbid_command="", forbid_text="")
+        return apply(transaction, project, without_place, provenance)
 
 
 def _count(outcome: Outcome, text: str, provenance: Provenance, ingested: Ingested) -> None:
