@@ -17,12 +17,18 @@ SHIPPED = (
 )  # fmt: skip
 
 
+class InstalledHome(Home):
+    def aios(self, *args, **options):
+        """The installed command, never this checkout's code."""
+        return self.run("aios", *args, **options)
+
+
 class Machine:
     """A user with a clone of AIOS and a repo, and nothing installed."""
 
     def __init__(self, folder, python=sys.executable, wheels=None, name="home"):
         self.folder, self.python, self.clone = folder, python, folder / "clone"
-        self.home = Home(folder / name)
+        self.home = InstalledHome(folder / name)
         shutil.rmtree(self.home.path / ".local")
         # The tools keep their own files outside HOME, so that what is left there is AIOS's doing.
         self.home.env |= {

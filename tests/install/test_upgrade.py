@@ -1,6 +1,5 @@
 """An install of the first release upgrades in place, with all that it left on the machine."""
 
-import json
 import subprocess
 import sys
 
@@ -40,13 +39,10 @@ def test_the_first_release_upgrades_in_place(tmp_path, wheelhouse):
     install_release(machine)
     put_stand_ins_on_path(home)
 
-    def aios(*args, **options):
-        return home.run("aios", *args, cwd=repo.path, **options).stdout
-
-    aios("wire", ".", "--client", "gemini")
-    aios("log", "Deploys need the VPN.")
-    aios("schedule", "install", "--engine", "rules")
-    aios("engine", "claude")
+    repo.aios("wire", ".", "--client", "gemini")
+    repo.aios("log", "Deploys need the VPN.")
+    repo.aios("schedule", "install", "--engine", "rules")
+    repo.aios("engine", "claude")
     old_entries = (repo.path / ".claude/settings.local.json").read_text()
     old_table = (home.path / "table").read_text()
 
@@ -54,7 +50,7 @@ def test_the_first_release_upgrades_in_place(tmp_path, wheelhouse):
     assert f"Updated the wiring of {repo.path}" in said
     assert "mcp__" in (repo.path / ".claude/settings.json").read_text()
     assert "mcp__" not in old_entries
-    aios("wire", ".", "--check")
+    repo.aios("wire", ".", "--check")
     assert "Deploys need the VPN." in repo.session().context
 
     # A teammate's branch brings the old entries back, and they still work.
@@ -67,8 +63,8 @@ def test_the_first_release_upgrades_in_place(tmp_path, wheelhouse):
     assert (home.path / "table").read_text() == old_table
     home.run("sh", "-c", old_table.strip().splitlines()[-1].split(maxsplit=5)[5])
     assert "taging resets every night" in repo.note.read_text()
-    aios("distil", "main/app")
-    assert json.loads(aios("engine", "--json"))["auto"] is False
+    repo.aios("distil", "main/app")
+    assert repo.json("engine")["auto"] is False
     assert not (home.path / "paid").exists()
 
     (home.vault / "note.md").write_text("token: ghp_" + "a1B2" * 9 + "\n")
