@@ -8,8 +8,13 @@ def note_upgraded() -> None:
     machine.write_atomically(_path(), __version__.encode())
 
 
+def last_version() -> str:
+    """The version that last ran `aios init` on this machine, if any."""
+    return "".join(machine.read_log(_path()))
+
+
 def report_unfinished_upgrade() -> None:
-    if machine.read_log(_path()) not in ([], [__version__]):
+    if last_version() not in ("", __version__):
         problems.report(f"AIOS is now {__version__}: run `aios init` to bring wired repos and commands up to date.")
 
 

@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 from aios_hooks import machine
-from aios_hooks.background.upgrade import note_upgraded
+from aios_hooks.background.upgrade import last_version, note_upgraded
 from aios_hooks.clients.claude.plugin import is_in_plugin_data
 from aios_hooks.errors import AiosError
 from aios_hooks.gateway.caller import Caller
@@ -27,6 +27,8 @@ from aios_hooks.vault import layout
 from aios_hooks.vault.vault import Vault, find_vault, open_vault, state_folder
 
 _PRIVATE = "It will hold notes on you and your code: keep it private, and push it only to a private remote."
+# An upgrade reads no transcript and grants no permission by itself.
+_WIRE_AGAIN = "Run `aios wire` on a wired repo again, to bring in its past sessions and let the agent log unasked."
 # A folder that holds only these is as good as empty: a cloned empty repo, or a new Obsidian vault.
 _HARMLESS = {".git", ".DS_Store", ".obsidian"}
 
@@ -86,6 +88,8 @@ def init(caller: Caller, folder: str = "", scope: str = "") -> list[str]:
     install_launcher()
     refresh_job()
     install_git_hook(VaultGit(vault.root))
+    if last_version().startswith(("0.1.", "0.2.")):
+        notes.append(_WIRE_AGAIN)
     note_upgraded()
     return notes + kept + guard_locally(vault) + install_recipes() + refresh_wiring(open_vault(vault.root))
 

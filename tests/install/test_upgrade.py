@@ -48,6 +48,8 @@ def test_the_first_release_upgrades_in_place(tmp_path, wheelhouse):
 
     said = machine.with_uv().installer().stdout
     assert f"Updated the wiring of {repo.path}" in said
+    assert "Run `aios wire` on a wired repo again" in said
+    assert "Bash(aios" not in (repo.path / ".claude/settings.local.json").read_text()
     assert "mcp__" in (repo.path / ".claude/settings.json").read_text()
     assert "mcp__" not in old_entries
     repo.aios("wire", ".", "--check")
