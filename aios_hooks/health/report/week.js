@@ -56,10 +56,10 @@ function showWaiting() {
     html("li", {}, fact.text, html("small", { class: "amber" }, fact.waits), copyable(fact.commands)));
 }
 
-function showGiven({ starts, called_for: calledFor, latest }) {
+function showGiven({ starts, called_for: calledFor, latest, precedents }) {
   summarise("given", `At ${count(starts, "session start")}, and ${count(calledFor, "time")} when the work called for it.`);
   showRows("given", latest, ({ time, occasion, cause, ids }) => {
-    const items = ids.map((id) => html("div", {}, factsById.get(id)?.text ?? `A passage from earlier work (${id})`));
+    const items = ids.map((id) => html("div", {}, factsById.get(id)?.text ?? precedents[id] ?? `${id}, which is no longer kept`));
     const shown = items.length > 2 ? [html("details", {}, html("summary", {}, count(items.length, "item")), ...items)] : items;
     return html("li", {}, ...shown, html("small", {}, `${when(time)}, ${occasion}${cause && `: ${cause}`}`));
   }, 5);

@@ -15,6 +15,9 @@ from aios_hooks.formats.clock import instant
 from aios_hooks.formats.text import shorten
 from aios_hooks.health.hook_account import tokens_added
 from aios_hooks.hooks import stop_log
+from aios_hooks.recall.precedents.index import open_index
+from aios_hooks.recall.precedents.quoting import title
+from aios_hooks.recall.precedents.vetting import Vetting
 from aios_hooks.recall.show.receipts import RECENT_DAYS, occasion_in_words
 from aios_hooks.snapshots.records import Record, losses
 from aios_hooks.vault.layout import Project
@@ -43,6 +46,7 @@ class Week:
             "starts": sum(not each.was_called_for for each in given),
             "called_for": sum(each.was_called_for for each in given),
             "latest": [self._receipt(each) for each in given[:_MAX_ROWS]],
+            "precedents": self._precedents({item for each in given[:_MAX_ROWS] for item in each.ids}),
             "tokens": sum(tokens_added(self._vault, each, self._since) for each in self._vault.projects(self._scope)),
         }
 
@@ -58,6 +62,18 @@ class Week:
     def _lies_in_scope(self, folder: str) -> bool:
         project = project_at(self._vault, folder)
         return project is not None and project.scope == self._scope
+
+    def _precedents(self, ids: set[str]) -> dict[str, str]:
+        """The title and the opening words of each precedent among these ids, unless it may no longer be quoted."""
+        described = {}
+        for project in self._vault.projects(self._scope):
+            if index := open_index(self._vault, project):
+                with index:
+                    vetting = Vetting(self._vault, project)
+                    for precedent in filter(vetting.allows, filter(None, map(index.by_id, ids))):
+                        opening = shorten(self._clean(precedent.lines[0][1]), 160)
+                        described[precedent.id] = f"From a {self._clean(title(precedent))}: “{opening}”"
+        return described
 
     def _receipt(self, receipt: Receipt) -> dict[str, Any]:
         occasion = occasion_in_words(receipt.occasion)

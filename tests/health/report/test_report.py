@@ -12,6 +12,7 @@ from aios_hooks.health.sessions import days_ago
 from aios_hooks.vault.vault import open_vault
 from tests.harness.browser import Browser
 from tests.health.lived_in import live_in, put, record
+from tests.recall.precedents import story
 from tests.snapshots.conftest import Agent
 
 HOSTILE = [
@@ -113,6 +114,15 @@ def test_the_page_leads_with_the_week_and_its_commands_work_from_any_folder(repo
     assert (other["given"]["latest"], other["stops"]["latest"], other["losses"]) == ([], [], [])
     browser.open(page_of(repo))
     assert browser.texts("#losses b") == ["Restored "]
+
+
+def test_a_precedent_that_was_given_is_quoted_until_it_is_forgotten(repo):
+    story.settle_the_budget(repo)
+    story.prompt(repo.session(), story.BUG)
+    [(precedent, words)] = page_content(open_vault(), "main", [])["given"]["precedents"].items()
+    assert words.startswith("From a conversation of ") and "The vendor keeps throttling" in words
+    repo.aios("forget", precedent)
+    assert page_content(open_vault(), "main", [])["given"]["precedents"] == {}
 
 
 def test_hostile_notes_stay_text_and_the_policy_stops_what_is_injected(home, browser):
