@@ -1,7 +1,7 @@
 """Every hook as registered and the main commands, as multiples of F and with peak memory. Prints a Markdown table.
 
-    python -m benchmarks.speed                  1,000, 10,000 and 100,000 notes, then a repo of 50,000 files
-    python -m benchmarks.speed --notes 1000 --files 0 --only Stop
+    python -m benchmarks.speed                  at each size: many notes, many files, and a long past
+    python -m benchmarks.speed --sizes small --only Stop
 
 No command that a guard judges is ever run.
 """
@@ -19,6 +19,12 @@ from benchmarks.timing import Case, measure, peak_megabytes
 from tests.scratch import AgentSession
 
 _EVERYDAY = {"tool_name": "Bash", "tool_input": {"command": "pytest -x -q tests/ 2>&1 | tail -30"}}
+_SIZES = {
+    "small": ("1,000 notes", workload.Size()),
+    "notes": ("100,000 notes", workload.Size(notes=100_000)),
+    "files": ("50,000 files", workload.Size(files=50_000)),
+    "past": ("5,000 sessions, 100,000 commits", workload.Size(sessions=5000, commits=100_000)),
+}
 
 
 def hook_cases(session: AgentSession, other_guard: str) -> Iterator[Case]:
@@ -42,7 +48,8 @@ def hook_cases(session: AgentSession, other_guard: str) -> Iterator[Case]:
     def read(name: str) -> dict[str, object]:
         return {"tool_name": "Read", "tool_input": {"file_path": str(repo.path / name)}}
 
-    yield hook("Guard, everyday command", "PreToolUse", **_EVERYDAY)
+    yield hook("Guard, read-only command", "PreToolUse", tool_name="Bash", tool_input={"command": "git diff | head"})
+    yield hook("Guard and snapshot, a test run", "PreToolUse", **_EVERYDAY)
     if other_guard:
         yield Case(
             "*The other guard, same command*",
@@ -56,9 +63,13 @@ def hook_cases(session: AgentSession, other_guard: str) -> Iterator[Case]:
     )
     yield hook("PostToolUse", "PostToolUse", **read("README.md"))
     yield hook("PostToolUse, gives facts", "PostToolUse", "ledger01", **read("src/p0/m1.py"))
+    yield hook("PostToolUse, a file with a long past", "PostToolUse", **read("src/p0/m60.py"))
+    edit = {"file_path": str(repo.path / workload.DECIDED_FILE), "old_string": "MAX_ATTEMPTS = 7", "new_string": ""}
+    yield hook("PostToolUse, gives a precedent", "PostToolUse", "eighth", tool_name="Edit", tool_input=edit)
     yield hook("PostToolUseFailure", "PostToolUseFailure", error="Exit code 1", **_EVERYDAY)
     yield hook("UserPromptSubmit, no memory", "UserPromptSubmit", prompt="run the tests")
     yield hook("UserPromptSubmit, gives a fact", "UserPromptSubmit", "ledger01", prompt=workload.QUESTION)
+    yield hook("UserPromptSubmit, gives a precedent", "UserPromptSubmit", "eighth", prompt=workload.BUG_REPORT)
     yield hook("Stop", "Stop", before=work, last_assistant_message="Reworked.")
     yield hook("SessionStart", "SessionStart", "left out", source="startup")
     yield hook("SubagentStart", "SubagentStart", agent_id="a", agent_type="Explore")
@@ -90,14 +101,14 @@ def other_search(session: AgentSession, setup: str, search: str) -> Case:
     )
 
 
-def column(notes: int, files: int, options: argparse.Namespace) -> dict[str, str]:
+def column(size: workload.Size, options: argparse.Namespace) -> dict[str, str]:
     cells, floors = {}, []
     with tempfile.TemporaryDirectory() as folder:
-        session = workload.build(Path(folder), notes, files, options.facts)
+        session = workload.build(Path(folder), size, options.facts)
         home = session.repo.home
         home.env["PATH"] += os.pathsep + os.environ["PATH"]
         cases = [*hook_cases(session, options.other_guard), *command_cases(session)]
-        if options.other_search and (notes, files) == (options.notes[0], 100):
+        if options.other_search and size == workload.Size():
             home.run("cp", "-R", home.vault / "AIOS", home.path / "copy")  # it may rewrite the notes that it indexes
             cases.append(other_search(session, *options.other_search))
         for case in cases:
@@ -114,20 +125,17 @@ def column(notes: int, files: int, options: argparse.Namespace) -> dict[str, str
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--notes", type=int, nargs="+", default=[1000, 10_000, 100_000])
-    parser.add_argument("--files", type=int, default=50_000, help="the size of the large repo; 0 for none")
+    parser.add_argument("--sizes", nargs="+", choices=_SIZES, default=list(_SIZES))
     parser.add_argument("--facts", type=int, default=1000, help="in the project; 120 or more")
     parser.add_argument("--rounds", type=int, default=21)
     parser.add_argument("--only", default="", help="only the rows whose name holds this")
     parser.add_argument("--other-guard", metavar="COMMAND", help="another PreToolUse hook, to time beside ours")
     parser.add_argument(
         "--other-search", nargs=2, metavar=("SETUP", "SEARCH"),
-        help="another search tool, timed at the first size: {} is a folder of notes in SETUP, and the query in SEARCH",
+        help="another search tool, timed at the small size: {} is a folder of notes in SETUP, and the query in SEARCH",
     )  # fmt: skip
     options = parser.parse_args()
-    columns = {f"{notes:,} notes": column(notes, 100, options) for notes in options.notes}
-    if options.files:
-        columns[f"{options.files:,} files"] = column(options.notes[0], options.files, options)
+    columns = {title: column(size, options) for title, size in map(_SIZES.get, options.sizes)}
     print("| | " + " | ".join(columns) + " |\n" + "|---" * (len(columns) + 1) + "|")
     for row in next(iter(columns.values())):
         print(f"| {row} | " + " | ".join(cells.get(row, "") for cells in columns.values()) + " |")

@@ -2,14 +2,21 @@
 
 import itertools
 import random
+import time
+from dataclasses import dataclass
 from pathlib import Path
 
+from aios_hooks.formats.clock import instant
 from aios_hooks.formats.cues import with_cues
-from aios_hooks.vault.layout import cues_file
+from aios_hooks.formats.digest import Turn, digest_header
+from aios_hooks.vault.layout import Project, cues_file
 from tests.scratch import AgentSession, Home, Repo
 
 FACT = "The ledger export must run before the nightly vacuum, or invoices are doubled."
 QUESTION = "Why are invoices doubled when the ledger export runs at night?"
+DECISION = "Keep MAX_ATTEMPTS at seven: an eighth passes the vendor's throttling window, and our gateway is banned."
+DECIDED_FILE = "src/p0/m45.py"
+BUG_REPORT = "The vendor banned our gateway again after some throttling, and the export did not run at night."
 _SYLLABLES = [a + b for a in "bdfgklmnprstvz" for b in ("a", "e", "i", "o", "u", "an", "er")]
 
 
@@ -29,26 +36,67 @@ class Prose:
         return " ".join(self._random.choices(self._words, cum_weights=self._weights, k=number))
 
 
-def build(folder: Path, notes: int, files: int, facts: int = 1000) -> AgentSession:
+@dataclass(frozen=True)
+class Size:
+    notes: int = 1000
+    files: int = 100
+    sessions: int = 50
+    commits: int = 1000
+
+
+def build(folder: Path, size: Size, facts: int = 1000) -> AgentSession:
     """Facts with cues, a tenth of them anchored, and a session that is 50 MB into its transcript."""
     home = Home(folder / "home")
     home.aios("init")
     home.aios("scope", "add", "other", "--tokens", "roadrunner")
     repo = home.repo()
-    for number in range(files):
+    for number in range(size.files):
         repo.write(f"src/p{number // 100}/m{number}.py", f"LIMIT = {number}\n")
     repo.git("add", "-A")
     repo.git("commit", "-q", "-m", "Add the code")
+    _write_commits(repo, size.commits)
     repo.aios("wire", ".", "main")
-    _write_notes(repo, notes, facts)
+    _write_notes(repo, size.notes, facts)
+    _write_digests(repo, size.sessions)
     home.git("add", "-A")
     home.git("-c", "gc.auto=0", "commit", "-q", "--no-verify", "-m", "Fill the vault", timeout=600)
     repo.aios("facts")  # fills the caches of checks and of search, as use would
     repo.home.run("aios", "search", "ledger", cwd=repo.path, timeout=1800)
+    repo.home.run("aios", "refresh-precedents", repo.path, timeout=1800)
     session = repo.session(start=False)
     for _ in range(5000):
         session.ran("make", "x" * 10_000)
     return session.start("resume")
+
+
+def _write_commits(repo: Repo, number: int) -> None:
+    """Every other one gives a reason, and each changes one of the last 50 of the first hundred files."""
+    prose, stream = Prose(), []
+    for at in range(number):
+        message = prose.sentence() + (f"\n\n{prose.sentence()} {prose.sentence()}" if at % 2 else "")
+        content = f"LIMIT = {at}\n"
+        stream.append(f"commit refs/heads/main\ncommitter Dev <dev@example.com> {1_600_000_000 + 600 * at} +0000\n")
+        stream.append(f"data {len(message)}\n{message}\n" + ("" if at else "from refs/heads/main^0\n"))
+        stream.append(f"M 644 inline src/p0/m{50 + at % 50}.py\ndata {len(content)}\n{content}\n")
+    repo.git("fast-import", "--quiet", stdin="".join(stream), timeout=600)
+    repo.git("reset", "-q", "--hard")
+
+
+def _write_digests(repo: Repo, number: int) -> None:
+    """Archived sessions of six turns each, and one in their midst that settled DECISION."""
+    prose, project = Prose(), Project("main", "app")
+    for at in range(number):
+        started = instant(time.time() - 3600 * (number - at))
+        said = [(prose.words(30), f"src/p0/m{50 + (at + turn // 3) % 50}.py", prose.words(80)) for turn in range(6)]
+        if at == number // 2:
+            said = [(DECISION, DECIDED_FILE, f"Done in {DECIDED_FILE}.")]
+        turns = [
+            Turn(f"t{at}x{turn}", started, "main", [("user", prompt), ("edited", file), ("closing", reply)])
+            for turn, (prompt, file, reply) in enumerate(said)
+        ]
+        path = repo.home.vault / project.ingested / started[:7] / f"{started[:10]}-{at:06}-s{at:09}.md"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(digest_header(project.key, "claude") + "".join(turn.render() for turn in turns))
 
 
 def _write_notes(repo: Repo, notes: int, facts: int) -> None:
