@@ -3,28 +3,22 @@
 import fcntl
 import os
 import sqlite3
-import time
 from collections.abc import Callable
 
 from aios_hooks import machine
 from aios_hooks.errors import AiosError
 from aios_hooks.formats import fastjson
-from aios_hooks.formats.clock import is_settled
 from aios_hooks.formats.text import decode_loosely
 from aios_hooks.recall.search.index_file import (
     FIRST_NOTE_ROW,
     NOTE_AREAS,
     SCHEMA,
-    SUFFIXES,
     index_folder,
     index_path,
 )
-from aios_hooks.vault import layout
-from aios_hooks.vault.cache import file_stamp, stamp_of
+from aios_hooks.recall.search.sweep import UNSETTLED, Sweep, quick_sweep
+from aios_hooks.vault.cache import file_stamp
 from aios_hooks.vault.cues import cues_of
-from aios_hooks.vault.fact_texts import fact_notes
-from aios_hooks.vault.layout import Project
-from aios_hooks.vault.stray_notes import conflict_copies
 from aios_hooks.vault.vault import Vault
 
 TYPE_CHECKING = False
@@ -33,9 +27,8 @@ if TYPE_CHECKING:
 
     Answer = TypeVar("Answer")
 
-_AREAS = tuple(area for area in layout.SCOPED_AREAS if area != "Log")
+_DAMAGE = (sqlite3.Error, ValueError, LookupError, TypeError, AttributeError)  # it takes many forms
 _NOTES_A_COMMIT = 2000  # a build that is cut short goes on from its last commit
-_UNSETTLED = 0
 
 
 def with_index(
@@ -48,11 +41,34 @@ def with_index(
                 _discard(vault, scope)
             try:
                 return _answer(vault, scope, index_path(vault, scope), ask, problems)
-            except (sqlite3.Error, ValueError, LookupError, TypeError, AttributeError):  # damage takes many forms
+            except _DAMAGE:
                 _discard(vault, scope)
                 return _answer(vault, scope, index_path(vault, scope), ask, problems)
     except (OSError, sqlite3.OperationalError):  # a full or read-only disk only makes it slower
         return _answer(vault, scope, ":memory:", ask, problems)
+
+
+def with_recent_index(vault: Vault, scope: str, ask: "Callable[[sqlite3.Connection], Answer]") -> "Answer | None":
+    """`ask` the index after a quick sweep, which may have missed an edit. None if only a whole sweep will do."""
+    problems: list[str] = []
+    try:
+        with _Lock(vault, scope):
+            if not (sweep := quick_sweep(vault, scope, problems)):
+                return None
+            database = sqlite3.connect(index_path(vault, scope), timeout=30)
+            try:
+                database.execute("PRAGMA secure_delete = ON")
+                _update(vault, database, sweep.stamps, _indexed_stamps(database, sweep.covered), problems)
+                return None if problems else ask(database)
+            finally:
+                database.close()
+    except (OSError, *_DAMAGE):
+        return None
+
+
+def is_as_indexed(vault: Vault, database: sqlite3.Connection, path: str) -> bool:
+    row = database.execute("SELECT stamp FROM notes WHERE path = ?", (path,)).fetchone()
+    return bool(row and row[0] == file_stamp(vault.path(path)))
 
 
 def with_own_index(
@@ -66,8 +82,8 @@ def with_own_index(
     database = sqlite3.connect(":memory:")
     try:
         database.executescript(SCHEMA)
-        stamps = {path: stamp for path, stamp in _sweep(vault, scope, problems).items() if allowed(path)}
-        _update(vault, database, stamps, problems)
+        stamps = {path: stamp for path, stamp in Sweep(vault, scope, problems).stamps.items() if allowed(path)}
+        _update(vault, database, stamps, {}, problems)
         return ask(database)
     finally:
         database.close()
@@ -131,66 +147,30 @@ def _answer(
     database = sqlite3.connect(file, timeout=30)
     try:
         database.executescript(f"PRAGMA secure_delete = ON; BEGIN; {SCHEMA} COMMIT;")
-        _update(vault, database, _sweep(vault, scope, problems), problems)
+        sweep = Sweep(vault, scope, problems)
+        _update(vault, database, sweep.stamps, _indexed_stamps(database), problems)
+        if file != ":memory:":
+            sweep.remember()
         return ask(database)
     finally:
         database.close()
 
 
-def _sweep(vault: Vault, scope: str, problems: list[str]) -> dict[str, int]:
-    """Each note's stamp. No symlink is followed."""
+def _indexed_stamps(database: sqlite3.Connection, folders: set[str] | None = None) -> dict[str, int]:
+    """The stamp of each note as it was indexed: of all, or of those directly in these folders."""
+    if folders is None:
+        return dict(database.execute("SELECT path, stamp FROM notes"))
     stamps: dict[str, int] = {}
-    folders = [f"AIOS/{area}/{scope}" for area in _AREAS]
-    folders = [folder for folder in folders if vault.is_direct(folder)]
-    while folders:
-        folder = folders.pop()
-        try:
-            descriptor = os.open(vault.path(folder), os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
-            try:
-                folders += _sweep_folder(vault, descriptor, folder, stamps)
-            finally:
-                os.close(descriptor)
-        except (FileNotFoundError, NotADirectoryError):
-            continue
-        except OSError as error:
-            problems.append(f"{folder} cannot be read: {error.strerror}.")
-    _stamp_with_cues(vault, scope, stamps)
-    if vault.people.others:
-        return {path: stamp for path, stamp in stamps.items() if not vault.people.is_anothers(path)}
+    within = "SELECT path, stamp FROM notes WHERE path > ? AND path < ? AND instr(substr(path, ?), '/') = 0"
+    for folder in filter(str.isprintable, folders):
+        stamps.update(database.execute(within, (f"{folder}/", f"{folder}0", len(folder) + 2)))
     return stamps
 
 
-def _stamp_with_cues(vault: Vault, scope: str, stamps: dict[str, int]) -> None:
-    """A fact is found by its cues too, so a change to them counts as a change to its note."""
-    for note in fact_notes(vault, Project(scope)):
-        if stamps.get(note) and (cues_stamp := file_stamp(vault.path(layout.cues_file(note)))):
-            stamps[note] = hash((stamps[note], cues_stamp))
-
-
-def _sweep_folder(vault: Vault, descriptor: int, folder: str, stamps: dict[str, int]) -> list[str]:
-    """Returns its subfolders."""
-    subfolders = []
-    now = time.time_ns()
-    entries = list(os.scandir(descriptor))
-    copies = conflict_copies(vault, folder, [entry.name for entry in entries])
-    for entry in entries:
-        name = entry.name
-        if name[0] == "." or name in copies:
-            continue
-        if entry.is_dir(follow_symlinks=False):
-            subfolders.append(f"{folder}/{name}")
-        elif name.lower().endswith(SUFFIXES) and entry.is_file(follow_symlinks=False):
-            try:
-                status = entry.stat(follow_symlinks=False)
-            except FileNotFoundError:
-                continue
-            stamps[f"{folder}/{name}"] = stamp_of(status) if is_settled(status.st_ctime_ns, now) else _UNSETTLED
-    return subfolders
-
-
-def _update(vault: Vault, database: sqlite3.Connection, stamps: dict[str, int], problems: list[str]) -> None:
-    known = dict(database.execute("SELECT path, stamp FROM notes"))
-    changed = [path for path, stamp in stamps.items() if stamp != known.get(path) or stamp == _UNSETTLED]
+def _update(
+    vault: Vault, database: sqlite3.Connection, stamps: dict[str, int], known: dict[str, int], problems: list[str]
+) -> None:
+    changed = [path for path, stamp in stamps.items() if stamp != known.get(path) or stamp == UNSETTLED]
     for number, path in enumerate(sorted([*changed, *(known.keys() - stamps.keys())]), 1):
         if path in stamps and (text := _read(vault, path, problems)) is not None:
             _replace_parts(database, path, text, _cues(vault, path))

@@ -4,9 +4,17 @@ import sqlite3
 
 from aios_hooks.errors import AiosError
 from aios_hooks.recall.search.in_precedents import commit_hits, precedent_keys
-from aios_hooks.recall.search.index import with_index, with_own_index
+from aios_hooks.recall.search.index import is_as_indexed, with_index, with_own_index, with_recent_index
 from aios_hooks.recall.search.query import Query
-from aios_hooks.recall.search.ranking import Hit, candidates, rank, stored_fact, term_weights, weights_with
+from aios_hooks.recall.search.ranking import (
+    Hit,
+    candidates,
+    knows_every_term,
+    rank,
+    stored_fact,
+    term_weights,
+    weights_with,
+)
 from aios_hooks.recall.show.labels import check_facts
 from aios_hooks.recall.show.listing import fact_record
 from aios_hooks.vault.layout import Project
@@ -62,11 +70,17 @@ def search(
             return _without_echoes(rank(hits, asked, weights), echoes, asked, weights, limit)
         return rank(hits, asked, weights)[:limit]
 
+    def ask_if_sure(database: sqlite3.Connection) -> list[Hit]:
+        """No hits if a note that was just edited could hold a word that the index lacks, or is itself a hit."""
+        hits = ask(database) if knows_every_term(database, asked) else []
+        in_vault = {hit.path for hit in hits if hit not in from_repo}
+        return hits if all(is_as_indexed(vault, database, path) for path in in_vault) else []
+
     problems = [] if problems is None else problems
     if allowed:
         hits = with_own_index(vault, project.scope, allowed, ask, problems)
     else:
-        hits = with_index(vault, project.scope, ask, problems)
+        hits = with_recent_index(vault, project.scope, ask_if_sure) or with_index(vault, project.scope, ask, problems)
     checks = _checks(vault, project, hits)
     return [
         {"path": hit.path, "text": hit.text, "score": hit.score}

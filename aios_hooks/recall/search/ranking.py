@@ -58,7 +58,7 @@ def term_weights(database: sqlite3.Connection, query: Query) -> dict[str, float]
     weights = {}
     for term in query.terms:
         found = database.execute("SELECT term, doc FROM vocabulary WHERE term = ?", (term,)).fetchall()
-        if not found and len(term) > 3 and not term.isdigit():
+        if not found and _may_be_cut_short(term):
             longer = "SELECT term, doc FROM vocabulary WHERE term > ? AND term < ? LIMIT ?"
             found = database.execute(longer, (term, term + "\U0010ffff", _LONGER_FORMS)).fetchall()
         weights.update({each: _rarity(number, total) for each, number in found})
@@ -70,6 +70,20 @@ def weights_with(hits: list[Hit], query: Query, weights: dict[str, float]) -> di
     rarest = max(weights.values(), default=1.0)
     held = "".join(hit.label + "".join(hit.terms) for hit in hits)
     return {term: rarest for term in query.terms if f" {term} " in held} | weights
+
+
+def knows_every_term(database: sqlite3.Connection, query: Query) -> bool:
+    """Whether some note holds each of the query's terms, or one that it stands for."""
+    holding = "SELECT 1 FROM words WHERE words MATCH ? LIMIT 1"
+    for term in query.terms:
+        forms = [f'"{term}"', f'"{term}"*'] if _may_be_cut_short(term) else [f'"{term}"']
+        if not any(database.execute(holding, (form,)).fetchone() for form in forms):
+            return False
+    return True
+
+
+def _may_be_cut_short(term: str) -> bool:
+    return len(term) > 3 and not term.isdigit()
 
 
 def candidates(database: sqlite3.Connection, terms: list[str], limit: int, *, everything: bool) -> list[Hit]:
