@@ -40,6 +40,7 @@ class Examiner:
         saved = self._cache.load()
         self._saved: dict[str, tuple[Any, ...]] = saved.get("notes", {})
         self._notes: dict[str, tuple[Any, ...]] = {}
+        self._quoted: dict[str, str] = {}  # by path, on one line: what is kept of each note that was read anew
         by_hash = {short_hash(fact.id, fact.text): fact for fact in retired.facts}
         self._retired_hashes = set(by_hash)
         self._retired = RetiredFacts(retired.facts, [])
@@ -56,11 +57,15 @@ class Examiner:
             note = note._replace(may_be_stale=bool(self._retired.found_in(self._vault.read(path))))
         else:
             note = self._read(path, stamp)
-        if not find_secrets(repr((note.links, note.aliases, note.faults))):
-            self._notes[path] = tuple(note)
+        self._notes[path] = tuple(note)
+        self._quoted[path] = repr((note.links, note.aliases, note.faults))
         return note
 
     def save(self) -> None:
+        """A note whose links or aliases hold a secret is left out, and so is read each time."""
+        paths = list(self._quoted)
+        for line, _ in find_secrets("\n".join(self._quoted.values())):
+            self._notes.pop(paths[line - 1], None)
         if self._newly_retired or self._notes != self._saved:
             self._cache.save({"notes": self._notes, "retired": self._retired_hashes})
 

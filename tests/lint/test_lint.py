@@ -183,3 +183,11 @@ def test_a_later_run_sees_what_changed_in_notes_and_in_facts(repo):
     repo.aios("forget", fact)
     drop(repo.home, B="[[C]]\n")
     assert found() == found() == [("stale-note", "A.md", 2), ("broken-link", "B.md", 1)]
+
+
+def test_a_secret_in_a_link_is_not_cached(home):
+    token = "ghp_" + "Zq7Lw2Xv9Kp4" * 3
+    drop(home, A="[[B]]", B=f"[[{token}]]")
+    assert found() == [("broken-link", "B.md", 1)]
+    (cache,) = home.path.glob(".local/state/aios/vaults/*/cache/lint/*")
+    assert token.encode() not in cache.read_bytes()
