@@ -6,10 +6,10 @@ symbol being edited. Each counts for more the fewer precedents it fits.
 
 from math import sqrt
 
-from aios_hooks.recall.precedents.index import PrecedentIndex
+from aios_hooks.recall.precedents.index import EVERY_TERM, PrecedentIndex
 from aios_hooks.recall.precedents.precedent import COMMIT, CONVERSATION, Precedent
 
-STRONG, WEAK = 0.98, 0.88  # the least scores for a passage, and for a pointer to one
+STRONG, WEAK = 0.98, 0.9  # the least scores for a passage, and for a pointer to one
 
 _ROWS_A_TERM = 60
 _CANDIDATES = 12
@@ -24,6 +24,7 @@ _SYMBOL_EVIDENCE = 1.1
 _FOCUSED_FILES = {CONVERSATION: 1.5, COMMIT: 3}  # one with more files says less of each
 _KEYWORD_WEIGHT, _SEVERAL = 0.4, 4
 _NEARLY_AS_GOOD = 0.85
+_ENOUGH_RIVALS = 100  # among fewer precedents, one may lead by chance
 
 Scored = list[tuple[float, Precedent]]
 
@@ -56,7 +57,7 @@ def by_words(index: PrecedentIndex, weights: dict[str, float]) -> Scored:
     if not scored:
         return []
     (score, best), *others = scored
-    return [(score + _lead(score, best, others, weights), best), *others]
+    return [(score + _lead(index, score, best, others, weights), best), *others]
 
 
 def called_for(scored: Scored) -> Scored:
@@ -80,13 +81,19 @@ def at_code(
     return _best_first(scored)
 
 
-def _lead(score: float, best: Precedent, others: Scored, weights: dict[str, float]) -> float:
-    """A bug report shares few words with the decision behind it. But that decision shares far more than any other.
+def _lead(index: PrecedentIndex, score: float, best: Precedent, others: Scored, weights: dict[str, float]) -> float:
+    """What the best match gains by standing out. The runner-up may be its amendment, so the third is the measure.
 
-    The runner-up may be its amendment, so the lead is taken over the third.
+    A bug report shares few words with the decision behind it, but far more than with any of many others. A short
+    request has few words to share, but one decision holds them all.
     """
     third = others[1][0] if len(others) > 1 else 0
-    return (score - third) * _breadth(best, weights)
+    crowd = min(1, sum(index.spread([]).get(EVERY_TERM, ())) / _ENOUGH_RIVALS)
+    among_many = _breadth(best, weights) * crowd
+    held = sum(weight * weight for term, weight in weights.items() if best.count(term))
+    # In a crowd, some precedent may hold all of a few words by chance.
+    holding_all = (held / sum(weight * weight for weight in weights.values())) ** 3 * (1 - crowd / 2)
+    return (score - third) * max(among_many, holding_all)
 
 
 def _breadth(precedent: Precedent, weights: dict[str, float]) -> float:

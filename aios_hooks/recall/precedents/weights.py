@@ -10,7 +10,7 @@ from aios_hooks.words.terms import STOP_WORDS, words_of
 
 _EVERYDAY, _COMMON = 0.25, 0.65
 # A young project has too few precedents to show which words are rare. It is counted as if it had this many more.
-_ASSUMED_OTHERS = 40
+_ASSUMED_OTHERS = 6
 _EDGE = 800  # a long prompt is mostly pasted matter, and the request stands at one of its ends
 _MOST_TERMS = 20
 _PART_OF_A_NAME = 0.7

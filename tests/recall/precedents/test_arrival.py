@@ -36,6 +36,11 @@ def test_a_prompt_brings_the_passage_once_dated_fenced_and_with_its_speakers(set
     assert "precedent" not in prompt(session, BUG) + edit(session, "net/retry.py", "MAX_ATTEMPTS = 7", "")
 
 
+@pytest.mark.parametrize("asked", ["What did we decide about MAX_ATTEMPTS?", "Why does the vendor throttle us?"])
+def test_a_short_question_that_one_decision_answers_brings_it(settled, asked):
+    assert DECISION in prompt(settled.session(), asked)
+
+
 def test_a_session_is_not_quoted_to_itself(repo):
     assert "precedent" not in prompt(settle_the_budget(repo), BUG)
 
