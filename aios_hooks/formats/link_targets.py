@@ -43,11 +43,15 @@ class LinkTargets:
         if not target:
             return source
         wanted = folded(target)
+        if "/" in wanted and "." not in wanted and (whole := self._by_path.get(f"{wanted}.md")):  # as in the map
+            return whole
         name = wanted.rpartition("/")[2]
         if "." not in name or name not in self._by_name:
             wanted, name = wanted + ".md", name + ".md"
         if name not in self._by_name:
             return ""
+        if wanted == name and len(self._by_name[name]) == 1:  # most links, and so made quick
+            return self._by_path[self._by_name[name][0]]
         folder = folded(source).rpartition("/")[0]
         if wanted.startswith(("./", "../")):
             wanted = _joined(folder, wanted)

@@ -80,9 +80,12 @@ class Survey:
     def _read_map(self, text: str, header_end: int) -> list[Link]:
         """Returns the links that stand outside its entries, whose summaries were copied from elsewhere."""
         lines = lines_of(text)
-        self.entries = [Link(target, "", at) for at, line in enumerate(lines, 1) if (target := entry_target(line))]
+        for at, line in enumerate(lines):
+            if target := entry_target(line):
+                self.entries.append(Link(target, "", at + 1))
+                lines[at] = "\n"
         self.map_is_full = len(text) >= FULL_MAP
-        return links_in("".join("\n" if entry_target(line) else line for line in lines), header_end)
+        return links_in("".join(lines), header_end)
 
     def _outside_captured_text(self, path: str, text: str, links: list[Link]) -> list[Link]:
         """Commit subjects link nowhere. A recorded fact speaks of code, where `[[bin]]` and `a[0](x)` are syntax."""
