@@ -48,11 +48,11 @@ def taken_back(text: str, later: list[Turn]) -> str:
     for turn in later:
         for said in turn.texts("user"):
             if _TAKES_BACK.search(said) and len(subject & stems_of(said)) >= min(2, len(subject) / 4):
-                return f"the user may have taken it back, in turn {turn.id}"
+                return "the user may have taken it back later in the session"
             for sentence in sentences(said):
                 forbidden = _named_after(_FORBIDS, sentence) - _named_after(_FORBIDS, text)
                 if _TURNS_AROUND.search(sentence) and forbidden & subject and _share(subject, sentence) >= 1 / 3:
-                    return f"the user may have taken it back, in turn {turn.id}"
+                    return "the user may have taken it back later in the session"
     return ""
 
 
@@ -74,7 +74,7 @@ def overturned(text: str, said_as: str, later: list[Turn]) -> str:
             other_cause = is_diagnosis and (real_cause or rival_cause) and share < 2 / 3
             cleared = ruled_out and (is_next_answer or share >= 1 / 3 or ruled_out & names)
             if withdrawn or other_cause or cleared:
-                return f"turn {turn.id} may overturn it"
+                return "a later turn of the session may overturn it"
         is_next_answer = is_next_answer and not turn.texts("closing")
     return ""
 
