@@ -109,7 +109,7 @@ def _reply_after_failure(error: Exception, event: Event, vault: Vault) -> Reply 
 
 
 def _stop(verdict: Verdict, event: Event | None, cwd: str) -> Reply:
-    from aios_hooks.hooks.stop_log import log_stop
+    from aios_hooks.hooks.guarding.stop_log import log_stop
 
     log_stop(verdict, event, cwd)
     return Reply(decision=verdict.decision, reason=verdict.message(), did=verdict.decision)

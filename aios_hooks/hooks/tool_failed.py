@@ -2,7 +2,7 @@
 
 from aios_hooks.clients.event import Event, Reply
 from aios_hooks.hooks import giving
-from aios_hooks.hooks.guard_state import GuardState
+from aios_hooks.hooks.guarding.state import GuardState
 from aios_hooks.hooks.touched import Touched
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault

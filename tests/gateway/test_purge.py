@@ -9,7 +9,7 @@ from aios_hooks import machine
 from aios_hooks.gateway.apply import submit
 from aios_hooks.gateway.caller import Caller
 from aios_hooks.gateway.operations import Correct
-from aios_hooks.hooks.stop_log import log_path
+from aios_hooks.hooks.guarding.stop_log import log_path
 from aios_hooks.sync.run import sync
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import open_vault

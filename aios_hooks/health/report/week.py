@@ -14,7 +14,7 @@ from aios_hooks.capture.receipts import Receipt, read_receipts
 from aios_hooks.formats.clock import instant
 from aios_hooks.formats.text import shorten
 from aios_hooks.health.hook_account import tokens_added
-from aios_hooks.hooks import stop_log
+from aios_hooks.hooks.guarding import stop_log
 from aios_hooks.recall.precedents.index import open_index
 from aios_hooks.recall.precedents.quoting import title
 from aios_hooks.recall.precedents.vetting import Vetting

@@ -6,8 +6,8 @@ from aios_hooks.clients.event import Event, text_at
 from aios_hooks.errors import AiosError
 from aios_hooks.guard.scene import Expendable, Scene, is_within
 from aios_hooks.guard.verdict import ASK, DENY, Verdict
-from aios_hooks.hooks.guard_state import GuardState
 from aios_hooks.hooks.guarding.setting import scene_at, user_rules
+from aios_hooks.hooks.guarding.state import GuardState
 from aios_hooks.vault.layout import Project, is_name
 from aios_hooks.vault.vault import Vault
 
