@@ -92,7 +92,7 @@ def _lead(index: PrecedentIndex, score: float, best: Precedent, others: Scored, 
     among_many = _breadth(best, weights) * crowd
     held = sum(weight * weight for term, weight in weights.items() if best.count(term))
     # In a crowd, some precedent may hold all of a few words by chance.
-    holding_all = (held / sum(weight * weight for weight in weights.values())) ** 3 * (1.5 - crowd)
+    holding_all = (held / sum(weight * weight for weight in weights.values())) ** 3 * (2 - 1.5 * crowd)
     return (score - third) * max(among_many, holding_all)
 
 

@@ -11,7 +11,8 @@ from aios_hooks import machine
 from aios_hooks.formats.clock import is_settled
 from aios_hooks.recall.search.index_file import NOTE_AREAS, SUFFIXES, index_path
 from aios_hooks.vault import layout
-from aios_hooks.vault.cache import stamp_of
+from aios_hooks.vault.cache import file_stamp, stamp_of
+from aios_hooks.vault.fact_texts import fact_notes
 from aios_hooks.vault.stray_notes import conflict_copies
 from aios_hooks.vault.vault import Vault
 
@@ -43,6 +44,7 @@ class Sweep:
                 continue
             except OSError as error:
                 problems.append(f"{folder} cannot be read: {error.strerror}.")
+        self._stamp_with_cues()
         if vault.people.others:
             self.stamps = {path: stamp for path, stamp in self.stamps.items() if not vault.people.is_anothers(path)}
 
@@ -55,6 +57,12 @@ class Sweep:
         """Let quick sweeps follow this whole one, once the index has taken it in."""
         if len(self.stamps) >= _MANY_NOTES:
             machine.save_state(_record(self._vault, self._scope), {"time": self._started, "folders": self._folders})
+
+    def _stamp_with_cues(self) -> None:
+        """A fact is found by its cues too, so a change to them counts as a change to its note."""
+        for note in fact_notes(self._vault, layout.Project(self._scope)):
+            if self.stamps.get(note) and (cues_stamp := file_stamp(self._vault.path(layout.cues_file(note)))):
+                self.stamps[note] = hash((self.stamps[note], cues_stamp))
 
     def _visit(self, folder: str) -> list[str]:
         """Returns its subfolders."""
