@@ -9,12 +9,12 @@ import time
 from aios_hooks import machine
 from aios_hooks.clients.event import Event, Reply
 from aios_hooks.formats.hashing import short_hash
-from aios_hooks.guard.scene import Expendable
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from aios_hooks.guard.scene import Expendable
     from aios_hooks.guard.shell.call import Call
     from aios_hooks.snapshots.take import Snapshot
 
@@ -36,11 +36,13 @@ class Undo:
         self._is_tried = False
         self.failure = ""
 
-    def expendable(self) -> Expendable | None:
+    def expendable(self) -> "Expendable | None":
         """The saved files that the guard need not protect, if there are any."""
         snapshot = self._take()
         if snapshot is None:
             return None
+        from aios_hooks.guard.scene import Expendable
+
         own_work = snapshot.work_of(_author(self._event), _OWN_WORK_SECONDS)
         state_files = snapshot.state_files()
         return Expendable(own_work, state_files) if own_work or state_files else None

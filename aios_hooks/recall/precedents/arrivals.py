@@ -1,8 +1,6 @@
 """The precedent that a prompt or a tool call calls for. Most often there is none, and then little is loaded."""
 
-from aios_hooks.recall.precedents import matching
 from aios_hooks.recall.precedents.index import open_index
-from aios_hooks.recall.precedents.task import Task
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
@@ -12,6 +10,8 @@ _ROWS_KEPT = 4
 def at_prompt(vault: Vault, project: Project, session_id: str, prompt: str) -> str:
     if not (index := open_index(vault, project)):
         return ""
+    from aios_hooks.recall.precedents import matching
+    from aios_hooks.recall.precedents.task import Task
     from aios_hooks.recall.precedents.weights import weigh_text
 
     with index:
@@ -28,11 +28,15 @@ def at_prompt(vault: Vault, project: Project, session_id: str, prompt: str) -> s
 
 def at_file(vault: Vault, project: Project, session_id: str, agent_id: str, path: str, symbols: list[str]) -> str:
     """`symbols` are those that the call edits in the file."""
-    if not (index := open_index(vault, project)):
+    symbol_terms = _symbol_terms(symbols)
+    if not (index := open_index(vault, project, only_for_file="" if symbol_terms else path)):
         return ""
+    from aios_hooks.recall.precedents import matching
+    from aios_hooks.recall.precedents.task import Task
+
     with index:
         task = Task(vault, session_id)
-        scored = matching.at_code(index, task.weights, task.rows, path, _symbol_terms(symbols))
+        scored = matching.at_code(index, task.weights, task.rows, path, symbol_terms)
         if called_for := matching.called_for(scored):
             from aios_hooks.capture.receipts import FILE
             from aios_hooks.recall.precedents.delivery import Delivery

@@ -13,7 +13,7 @@ from aios_hooks.formats.text import one_line
 from aios_hooks.policy.screen import Screen
 from aios_hooks.recall.precedents import commits
 from aios_hooks.recall.precedents.conversations import passages_of
-from aios_hooks.recall.precedents.index import EVERY_TERM, SCHEMA, PrecedentIndex, index_folder, index_path
+from aios_hooks.recall.precedents.index import EVERY_TERM, SCHEMA, TIED_FILES, PrecedentIndex, index_folder, index_path
 from aios_hooks.recall.precedents.store import Store
 from aios_hooks.repo.git import git
 from aios_hooks.vault import digests
@@ -54,6 +54,7 @@ def _discard(vault: Vault, project: Project) -> None:
 
 def _update(vault: Vault, project: Project, path: str, most_commits: int) -> tuple[int, int]:
     os.close(machine.open_state(path, os.O_WRONLY))  # so that only its owner can read it
+    machine.remove(path + TIED_FILES)
     database = sqlite3.connect(path, timeout=30)
     try:
         database.executescript(f"PRAGMA secure_delete = ON; PRAGMA cache_spill = OFF; BEGIN; {SCHEMA} COMMIT;")
@@ -63,7 +64,9 @@ def _update(vault: Vault, project: Project, path: str, most_commits: int) -> tup
             _update_conversations(store, vault, project, screen)
         if project.checkout and os.path.exists(f"{project.checkout}/.git"):
             _update_commits(store, project.checkout, screen, most_commits)
-        return PrecedentIndex(database).spread([]).get(EVERY_TERM, (0, 0))
+        index = PrecedentIndex(database)
+        machine.write_atomically(path + TIED_FILES, "\n".join(["", *index.files_with_reasons(), ""]).encode())
+        return index.spread([]).get(EVERY_TERM, (0, 0))
     finally:
         database.close()
 

@@ -33,6 +33,7 @@ CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
 """
 EVERY_TERM = ""  # its row in `spread` counts all the precedents
 COLUMNS = "row, id, origin, time, author, changed, named, terms, lines"
+TIED_FILES = ".tied"  # beside an index: each file that a precedent is tied to, between line feeds
 _WAIT_SECONDS = 0.05  # for a writer
 
 
@@ -94,6 +95,11 @@ class PrecedentIndex:
         )
         return [row for (row,) in rows]
 
+    def files_with_reasons(self) -> list[str]:
+        """Every file for which `reasons_tied_to` finds something. No hook waits on this."""
+        rows = self._database.execute("SELECT DISTINCT path FROM ties WHERE kind IN (?, ?)", (CONVERSATION, COMMIT))
+        return [path for (path,) in rows]
+
     def at(self, rows: "Iterable[int]") -> list[Precedent]:
         return [stored(*found) for found in self._each(f"SELECT {COLUMNS} FROM precedents WHERE row", list(rows))]
 
@@ -108,15 +114,28 @@ class PrecedentIndex:
         return self._database.execute(f"{select} IN ({', '.join('?' * len(values))})", values).fetchall()
 
 
-def open_index(vault: Vault, project: Project) -> PrecedentIndex | None:
-    """The project's index as it stands. None if it has none yet, or precedents are turned off."""
+def open_index(vault: Vault, project: Project, only_for_file: str = "") -> PrecedentIndex | None:
+    """The project's index as it stands. None if it has none yet, or precedents are turned off.
+
+    Given `only_for_file`, also None if no precedent is tied to that file, which spares a hook the loading of SQLite.
+    """
     if not os.path.isdir(index_folder(vault, project)):
         return None
     if not os.path.isfile(path := index_path(vault, project)) or not vault.setting("precedents.enabled", project):
         return None
+    if only_for_file and not _may_be_tied(path, only_for_file):
+        return None
     import _sqlite3  # sqlite3 itself would load datetime too
 
     return PrecedentIndex(_sqlite3.connect(path, timeout=_WAIT_SECONDS))
+
+
+def _may_be_tied(index_file: str, path: str) -> bool:
+    try:
+        with open(index_file + TIED_FILES, "rb") as file:
+            return f"\n{path}\n".encode("utf-8", "replace") in file.read()
+    except OSError:
+        return True  # a refresh is under way, or was cut short
 
 
 def stored(

@@ -63,6 +63,23 @@ def test_a_file_alone_brings_a_pointer_and_with_a_fitting_prompt_the_reason(repo
     assert f"by Dev [{ids_in(pointer)[0]}]:\n- subject: Write amounts unquoted\n- reason: {REASON}\n" in told
 
 
+def test_a_file_with_no_precedent_is_read_without_sqlite_until_it_has_one(settled):
+    launcher = settled.home.path / ".local/share/aios/hook"
+    launcher.write_text(launcher.read_text().replace("-I -S", "-I -S -X importtime"))
+    call = {"tool_name": "Read", "tool_input": {"file_path": str(settled.path / "export.py")}}
+
+    def read_in_a_new_session():
+        payload = settled.session(start=False).payload("PostToolUse", **call)
+        return settled.home.run(launcher, "post-tool", stdin=payload)
+
+    assert "_sqlite3" not in read_in_a_new_session().stderr
+    commit_a_reason(settled)
+    assert "aios why p-" in read_in_a_new_session().stdout
+    (tied_files,) = settled.home.path.rglob("*.tied")
+    tied_files.unlink()  # as during a refresh
+    assert "aios why p-" in read_in_a_new_session().stdout
+
+
 def test_commits_without_a_reason_and_those_of_bots_are_no_precedents(repo):
     repo.commit("Squash\n\n* Write amounts unquoted\n* Fix the parser of the bank", **{"export.py": "a\n"})
     repo.write("export.py", "b\n")
