@@ -31,7 +31,9 @@ class _Attribute:
         self._key = key
 
     def __get__(self, fact: "Fact", _owner: object = None) -> str:
-        word = fact.attrs.get(self._key, "").replace("+", " ")
+        if self._key not in fact.attrs:
+            return ""
+        word = fact.attrs[self._key].replace("+", " ")
         if "%" not in word:
             return word
         from aios_hooks.formats import percent

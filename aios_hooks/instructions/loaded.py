@@ -28,12 +28,19 @@ class Loaded:
         for path, text in self.texts.items():
             self._said |= {_plain(each.text) for each in statements_in(text[: max(room, 0)], path)}
             room -= len(text)
+        self._first_words = {said.partition(" ")[0] for said in self._said}
 
     def says(self, fact: Fact) -> bool:
         """Whether a bullet or a paragraph has the fact's very words."""
         if not self._said:
             return False
-        return _plain(fact.text) in self._said or bool(fact.under and _plain(with_folder(fact)) in self._said)
+        return self._holds(fact.text) or bool(fact.under and self._holds(with_folder(fact)))
+
+    def _holds(self, text: str) -> bool:
+        first_word = text.partition(" ")[0]
+        if first_word.isascii() and first_word.isalpha() and first_word.lower() not in self._first_words:
+            return False  # a start asks this of every fact, and most are ruled out so
+        return _plain(text) in self._said
 
     def _load(self, checkout: str, paths: list[str]) -> None:
         for path, text in readable_texts(checkout, paths).items():
