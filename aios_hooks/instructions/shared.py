@@ -40,7 +40,7 @@ def shared_facts(text: str, path: str) -> list[Fact]:
     for start, end in _bullets(lines):
         words, mark, rest = one_line(" ".join(lines[start:end]))[2:].rpartition(_COMMENT)
         fact_id, _, details = rest.partition("-->")[0].strip().partition(" ")
-        if mark and fact_id.isalnum():
+        if mark and fact_id.replace("-", "").isalnum():
             facts.append(_as_fact(words, fact_id, details, path, (start, end)))
     return facts
 

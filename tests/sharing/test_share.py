@@ -137,3 +137,14 @@ def test_a_section_is_read_as_editors_and_formatters_leave_it(old, new):
     text = f"<!-- aios:begin -->\n{bullet}\n<!-- aios:end -->\n"
     [fact] = shared_facts(text.replace(old, new), "AGENTS.md")
     assert (fact.text, fact.anchor_tokens) == ("The pool caps at 20.", ["db/pool.py@3f2a9c1d#s1"])
+
+
+def test_a_fact_whose_id_was_typed_by_hand_is_shared_once_and_comes_out_again(repo):
+    fact_id = repo.log("Use tabs in Makefiles.")
+    repo.note.write_text(repo.note.read_text().replace(f"^{fact_id}", "^use-tabs"))
+    repo.aios("share", "use-tabs")
+    repo.aios("share", "use-tabs")
+    assert (repo.path / "AGENTS.md").read_text().count("Use tabs") == 1
+    repo.aios("forget", "use-tabs")
+    repo.aios("share", "use-tabs")
+    assert "Use tabs" not in (repo.path / "AGENTS.md").read_text()
