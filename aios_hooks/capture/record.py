@@ -10,7 +10,6 @@ from aios_hooks.capture.conversation import Conversation
 from aios_hooks.capture.session import Session
 from aios_hooks.capture.transcript import Transcript
 from aios_hooks.capture.typed import is_filler
-from aios_hooks.clients.registry import adapter
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.clock import instant
 from aios_hooks.formats.digest import Turn, digest_header, parse_turns
@@ -65,9 +64,6 @@ def record_turn(
     turn_id = _stage(session, screen.mask(branch), entries) if entries else ""
     rewinds.note_prompts(session, conversation, turn_id)
     _keep_for_checkpoint(session, entries)
-    if closing:
-        _tell_if_unreadable(vault, session, transcript)
-    state["is_readable"] = state.get("is_readable") or transcript.item_count > 0
     state["cursor"] = transcript.cursor
     session.save()
     if seen:
@@ -99,20 +95,6 @@ def _stage(session: Session, branch: str, entries: list[tuple[str, str]]) -> str
     state.update(undelivered=(turn_id, block), written=state["written"] + len(block))
     state["turns"] = state.get("turns", 0) + 1
     return turn_id
-
-
-def _tell_if_unreadable(vault: Vault, session: Session, transcript: Transcript) -> None:
-    """For a turn that has ended. The user hears once for each client that its transcripts are in an unknown form."""
-    if transcript.item_count or not transcript.record_count or session.state.get("is_readable"):
-        return
-    client = session.state["client"]
-    told = f"{vault.state}/unreadable/{client}"
-    if not os.path.exists(told):
-        machine.write_atomically(told, b"")
-        problems.report(
-            f"AIOS cannot read the transcripts of this version of {adapter(client).TITLE}, so digests lack your words. "
-            "Upgrade both."
-        )
 
 
 def _keep_for_checkpoint(session: Session, entries: list[tuple[str, str]]) -> None:

@@ -1,7 +1,5 @@
 """Who said what, in each client's records."""
 
-import json
-
 import pytest
 
 from aios_hooks.capture.conversation import Conversation
@@ -197,16 +195,6 @@ def test_a_rewind_takes_back_a_turn_that_was_recorded_already(repo):
         session.stop(f"Noted {len(prompt)}.")
     repo.aios("ingest")
     assert sorted(text.rstrip(".") for text in repo.facts()) == ["Amounts are cents", "Dates are UTC"]
-
-
-def test_a_transcript_in_an_unknown_form_is_told_once(repo):
-    notices = []
-    for _ in range(2):
-        session = repo.session()
-        session.transcript.write_text(json.dumps({"kind": "speech", "words": "Fix it"}) + "\n")
-        session.stop()
-        notices.append("cannot read the transcripts" in repo.session().notice)
-    assert notices == [True, False]
 
 
 def test_gemini_gives_its_edits_and_a_cancelled_call_is_no_failure():

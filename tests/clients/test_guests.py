@@ -129,4 +129,4 @@ def test_the_user_is_told_of_a_transcript_that_is_not_understood(repo, is_known)
     if is_known:
         session.record("assistant", "Written late.")
     session.end()
-    assert ("A transcript was not in the form" in repo.session().notice) is not is_known
+    assert repo.session().notice.count("transcript") == (0 if is_known else 1)
