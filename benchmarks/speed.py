@@ -45,6 +45,9 @@ def hook_cases(session: AgentSession, other_guard: str) -> Iterator[Case]:
         session.ran("pytest", "Exit code 1\n1 failed", failed=True)
         repo.commit("Rework the importer")
 
+    def new_task() -> None:
+        session.hook("UserPromptSubmit", prompt=f"Rename {uuid.uuid4().hex} to {uuid.uuid4().hex}")
+
     def read(name: str) -> dict[str, object]:
         return {"tool_name": "Read", "tool_input": {"file_path": str(repo.path / name)}}
 
@@ -65,7 +68,8 @@ def hook_cases(session: AgentSession, other_guard: str) -> Iterator[Case]:
     yield hook("PostToolUse, gives facts", "PostToolUse", "ledger01", **read("src/p0/m1.py"))
     yield hook("PostToolUse, a file with a long past", "PostToolUse", **read("src/p0/m60.py"))
     again = read("src/p0/m70.py")
-    yield hook("PostToolUse, such a file again", "PostToolUse", before=lambda: None, **again)
+    yield hook("PostToolUse, such a file, nothing to say", "PostToolUse", before=new_task, **again)
+    yield hook("PostToolUse, that file again", "PostToolUse", before=lambda: None, **again)
     edit = {"file_path": str(repo.path / workload.DECIDED_FILE), "old_string": "MAX_ATTEMPTS = 7", "new_string": ""}
     yield hook("PostToolUse, gives a precedent", "PostToolUse", "eighth", tool_name="Edit", tool_input=edit)
     yield hook("PostToolUseFailure", "PostToolUseFailure", error="Exit code 1", **_EVERYDAY)

@@ -1,10 +1,14 @@
 """The precedent that a prompt or a tool call calls for. Most often there is none, and then little is loaded."""
 
-from aios_hooks.recall.precedents.index import open_index
+from aios_hooks.capture.given import Given
+from aios_hooks.formats.hashing import short_hash
+from aios_hooks.recall.precedents.index import connect, find_index, may_be_tied, open_index
+from aios_hooks.vault.cache import file_stamp
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
 _ROWS_KEPT = 4
+_FOUND_NOTHING = "no precedent for "  # among a session's keys of what it was given
 
 
 def at_prompt(vault: Vault, project: Project, session_id: str, prompt: str) -> str:
@@ -28,14 +32,23 @@ def at_prompt(vault: Vault, project: Project, session_id: str, prompt: str) -> s
 
 def at_file(vault: Vault, project: Project, session_id: str, agent_id: str, path: str, symbols: list[str]) -> str:
     """`symbols` are those that the call edits in the file."""
-    symbol_terms = _symbol_terms(symbols)
-    if not (index := open_index(vault, project, only_for_file="" if symbol_terms else path)):
+    index_file = find_index(vault, project)
+    if not index_file:
         return ""
-    from aios_hooks.recall.precedents import matching
+    symbol_terms = _symbol_terms(symbols)
+    if not symbol_terms and not may_be_tied(index_file, path):
+        return ""
     from aios_hooks.recall.precedents.task import Task
 
-    with index:
-        task = Task(vault, session_id)
+    task = Task(vault, session_id)
+    given = Given(vault, project, session_id, agent_id)
+    # An agent comes back to a file again and again, and the scores depend on nothing but these.
+    question = short_hash(ascii((path, symbol_terms, task.weights, task.rows, file_stamp(index_file))))
+    if _FOUND_NOTHING + question in given.keys():  # noqa: SIM118 - not a dict
+        return ""
+    from aios_hooks.recall.precedents import matching
+
+    with connect(index_file) as index:
         scored = matching.at_code(index, task.weights, task.rows, path, symbol_terms)
         if called_for := matching.called_for(scored):
             from aios_hooks.capture.receipts import FILE
@@ -43,6 +56,7 @@ def at_file(vault: Vault, project: Project, session_id: str, agent_id: str, path
 
             delivery = Delivery(vault, project, index, session_id, agent_id)
             return delivery.give(called_for, task.weights, path, FILE, path)
+        given.mark([_FOUND_NOTHING + question])
     return ""
 
 

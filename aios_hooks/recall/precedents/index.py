@@ -114,23 +114,29 @@ class PrecedentIndex:
         return self._database.execute(f"{select} IN ({', '.join('?' * len(values))})", values).fetchall()
 
 
-def open_index(vault: Vault, project: Project, only_for_file: str = "") -> PrecedentIndex | None:
-    """The project's index as it stands. None if it has none yet, or precedents are turned off.
+def open_index(vault: Vault, project: Project) -> PrecedentIndex | None:
+    """The project's index as it stands. None if it has none yet, or precedents are turned off."""
+    index_file = find_index(vault, project)
+    return connect(index_file) if index_file else None
 
-    Given `only_for_file`, also None if no precedent is tied to that file, which spares a hook the loading of SQLite.
-    """
+
+def find_index(vault: Vault, project: Project) -> str:
+    """The file that `open_index` would open; empty if there is none."""
     if not os.path.isdir(index_folder(vault, project)):
-        return None
+        return ""
     if not os.path.isfile(path := index_path(vault, project)) or not vault.setting("precedents.enabled", project):
-        return None
-    if only_for_file and not _may_be_tied(path, only_for_file):
-        return None
+        return ""
+    return path
+
+
+def connect(index_file: str) -> PrecedentIndex:
     import _sqlite3  # sqlite3 itself would load datetime too
 
-    return PrecedentIndex(_sqlite3.connect(path, timeout=_WAIT_SECONDS))
+    return PrecedentIndex(_sqlite3.connect(index_file, timeout=_WAIT_SECONDS))
 
 
-def _may_be_tied(index_file: str, path: str) -> bool:
+def may_be_tied(index_file: str, path: str) -> bool:
+    """Whether some precedent may be tied to a file. It is far cheaper to ask than to load SQLite."""
     try:
         with open(index_file + TIED_FILES, "rb") as file:
             return f"\n{path}\n".encode("utf-8", "replace") in file.read()

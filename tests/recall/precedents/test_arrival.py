@@ -80,6 +80,22 @@ def test_a_file_with_no_precedent_is_read_without_sqlite_until_it_has_one(settle
     assert "aios why p-" in read_in_a_new_session().stdout
 
 
+def test_a_file_that_called_for_nothing_is_judged_again_for_a_new_task_or_a_new_precedent(settled):
+    def loads_sqlite():
+        payload = session.payload("PostToolUse", tool_name="Bash", tool_input={"command": "cat net/retry.py"})
+        return "_sqlite3" in settled.home.run(launcher, "post-tool", stdin=payload).stderr
+
+    session = settled.session()
+    launcher = settled.home.path / ".local/share/aios/timed-hook"
+    launcher.write_text(launcher.with_name("hook").read_text().replace("-I -S", "-I -S -X importtime"))
+    launcher.chmod(0o755)
+    assert [loads_sqlite(), loads_sqlite()] == [True, False]
+    prompt(session, "Rename the logo in the footer.")
+    assert [loads_sqlite(), loads_sqlite()] == [True, False]
+    commit_a_reason(settled)
+    assert loads_sqlite()
+
+
 def test_commits_without_a_reason_and_those_of_bots_are_no_precedents(repo):
     repo.commit("Squash\n\n* Write amounts unquoted\n* Fix the parser of the bank", **{"export.py": "a\n"})
     repo.write("export.py", "b\n")
