@@ -16,12 +16,13 @@ def at_prompt(vault: Vault, project: Project, session_id: str, prompt: str) -> s
         return ""
     from aios_hooks.recall.precedents import matching
     from aios_hooks.recall.precedents.task import Task
-    from aios_hooks.recall.precedents.weights import weigh_text
+    from aios_hooks.recall.precedents.weights import fit_to_keep, weigh_text
 
     with index:
         weights = weigh_text(index, prompt)
         scored = matching.by_words(index, weights)
-        Task(vault, session_id).go_on_with(weights, [precedent.row for _, precedent in scored[:_ROWS_KEPT]])
+        nearest_rows = [precedent.row for _, precedent in scored[:_ROWS_KEPT]]
+        Task(vault, session_id).go_on_with(fit_to_keep(index, weights), nearest_rows)
         if called_for := matching.called_for(scored):
             from aios_hooks.capture.receipts import PROMPT
             from aios_hooks.recall.precedents.delivery import Delivery

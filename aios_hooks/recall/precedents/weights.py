@@ -2,6 +2,7 @@
 
 from math import log
 
+from aios_hooks.formats.hashing import short_hash
 from aios_hooks.recall.precedents.index import EVERY_TERM, PrecedentIndex
 from aios_hooks.recall.precedents.precedent import Precedent
 from aios_hooks.recall.router import lexicon
@@ -30,6 +31,21 @@ def weigh_text(index: PrecedentIndex, text: str) -> dict[str, float]:
                 term = stem(word)
                 shares[term] = max(shares.get(term, 0), _PART_OF_A_NAME if is_part else 1)
     return _weigh(index.spread(shares), shares, _MOST_TERMS)
+
+
+def fit_to_keep(index: PrecedentIndex, weights: dict[str, float]) -> dict[str, float]:
+    """A prompt's keywords as they may be saved. The index is redacted, so a term that it lacks may be a secret.
+
+    Such a term matches nothing, but its weight still counts, under a mark too short to tell what it was.
+    """
+    known = index.spread(weights)
+    kept = {}
+    for term, weight in weights.items():
+        if any(known.get(term, ())):
+            kept[term] = weight
+        else:
+            kept[f"?{short_hash(term, length=3)}"] = weight
+    return kept
 
 
 def shared_keywords(index: PrecedentIndex, precedent: Precedent, others: list[Precedent]) -> dict[str, float]:

@@ -239,3 +239,11 @@ def test_search_finds_commits_and_conversations_with_what_came_later(settled):
     assert AMENDMENT in settled.aios("why", *conversation["later"]).stdout
     settled.aios("forget", commit["precedent"])
     assert REASON not in settled.aios("search", "bank parser").stdout
+
+
+def test_the_keywords_kept_of_a_prompt_hold_no_secret_and_no_private_word(settled):
+    token = "9f8e7d6c5b4a3928" * 2
+    prompt(settled.session(), f"Retry with API_TOKEN={token} against <private>zanzibar</private>.")
+    stored = settled.home.everything_stored()
+    assert token[:12] not in stored
+    assert "zanzibar" not in stored
