@@ -23,12 +23,12 @@ def note_files(checkout: str) -> dict[str, str]:
 
 
 class ClientNotes:
-    """It is kept per machine, as the notes are: one that lacks a note must not take it for deleted."""
+    """What was taken from the notes. It is kept per machine, lest one that lacks a note take it for deleted."""
 
     def __init__(self, vault: Vault, project: Project) -> None:
         self._path = f"{vault.state}/ingest/client-notes/{short_hash(project.key)}"
         self._checkout = ""
-        if vault.setting("digest.enabled", project) and vault.setting("digest.excerpts", project):
+        if vault.keeps_words(project):
             self._checkout = vault.project(project.scope, project.name).checkout
         state = machine.load_state(self._path)
         self.followed: Followed = state.get("followed", {})
@@ -43,7 +43,7 @@ class ClientNotes:
         return {**earlier, **note_files(self._checkout)}
 
     def stamp(self) -> str:
-        """It changes when a note is written or deleted."""
+        """A stamp that changes when a note is written or deleted."""
         marks = []
         for path in sorted(self.files()):
             try:

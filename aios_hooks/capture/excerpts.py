@@ -1,7 +1,7 @@
 """Cutting text down to a digest's entries. All of it is screened before it is shortened."""
 
 from aios_hooks.capture.typed import own_words
-from aios_hooks.formats.text import GAP, both_ends, count, one_line, shorten
+from aios_hooks.formats.text import GAP, both_ends, count, first_few, one_line, shorten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 _PROMPT_LENGTH = 4000
 _REPLY_LENGTH = 2400
 _WHOLE = 64_000
+_FILES_NAMED = 10
 
 
 def excerpt(screen: "Screen", text: str, limit: int) -> str:
@@ -80,12 +81,8 @@ def uncommitted_entries(screen: "Screen", activity: "Activity") -> list[tuple[st
     entries = []
     if activity.changes:
         added, removed = (sum(int(row[i]) for row in activity.changes if row[i].isdigit()) for i in (1, 2))
-        files = _listed([f"{path} +{plus} -{minus}" for path, plus, minus in activity.changes])
+        files = first_few([f"{path} +{plus} -{minus}" for path, plus, minus in activity.changes], _FILES_NAMED)
         entries.append(("changed", f"{count(len(activity.changes), 'file')}, +{added} -{removed}: {files}"))
     if activity.new_files:
-        entries.append(("new", _listed(activity.new_files)))
+        entries.append(("new", first_few(activity.new_files, _FILES_NAMED)))
     return [(label, excerpt(screen, text, 600)) for label, text in entries]
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join(names[:10]) + (f" and {len(names) - 10} more" if len(names) > 10 else "")

@@ -82,8 +82,7 @@ def drop_causes(vault: Vault, project: Project) -> None:
 def _cause_to_keep(vault: Vault, project: Project, occasion: str, cause: str) -> str:
     if not cause:
         return ""
-    keeps_words = vault.setting("digest.enabled", project) and vault.setting("digest.excerpts", project)
-    if occasion != FILE and not keeps_words:
+    if occasion != FILE and not vault.keeps_words(project):
         return ""
     from aios_hooks.redact.redactor import redact
 

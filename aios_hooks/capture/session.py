@@ -78,12 +78,12 @@ class SessionBusyError(Exception):
 
 
 def session_key(session_id: str) -> str:
-    """Safe as a file name, whatever the client sent."""
+    """A name for the session that is safe as a file's, whatever id the client sent."""
     return short_hash(session_id, length=10)
 
 
 def open_sessions(vault: Vault, project: Project) -> list[Session]:
-    """Those that have had no SessionEnd."""
+    """The project's sessions that have had no SessionEnd."""
     return [Session(vault, project, key).load() for key in machine.names_in(f"{_folder(vault, project)}/open")]
 
 

@@ -78,7 +78,7 @@ class Transcript:
                 raise AiosError(f"The transcript {self.path} {fault} as its client writes it.")
             file.seek(self.cursor)
             while line := file.readline(_MAX_RECORD):
-                record = _parse(line)
+                record = fastjson.object_in(line)
                 while len(line) == _MAX_RECORD and not line.endswith(b"\n"):
                     line = file.readline(_MAX_RECORD)
                 if record is None and not line.endswith(b"\n"):
@@ -89,17 +89,9 @@ class Transcript:
 
 
 def _fault_in(first_line: bytes) -> str:
-    """Of a file that was saved again in another form, in which no record would be found."""
+    """What is wrong with a transcript that was saved again in another form, in which no record would be found."""
     if encoding_of(first_line) != "utf-8":
         return "is UTF-16, not UTF-8"
     if first_line.removeprefix(b"\xef\xbb\xbf").startswith(b"[") or b"}\r{" in first_line:
         return "does not hold one JSON record a line, each ended by a line feed,"
     return ""
-
-
-def _parse(line: bytes) -> "dict[str, Any] | None":
-    try:
-        record = fastjson.loads(line.decode("utf-8", "replace"))
-    except ValueError:
-        return None
-    return record if isinstance(record, dict) else None

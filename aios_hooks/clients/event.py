@@ -39,6 +39,24 @@ class Event:
         self.payload = payload
         self.tool_input: dict[str, Any] = {}
 
+    @property
+    def each_part(self) -> "tuple[Event, ...]":
+        """The call's parts, or the call itself if it does only one thing."""
+        return self.parts or (self,)
+
+    @property
+    def runs_command(self) -> bool:
+        return self.tool in ("shell", "powershell")
+
+    @property
+    def writes_file(self) -> bool:
+        return self.tool in ("write", "edit")
+
+    def take_as_mcp_call(self, tool_name: str) -> None:
+        """An MCP tool's arguments mean whatever its server says, so none of them is a command or a path."""
+        self.tool, self.tool_name = "mcp", tool_name
+        self.command, self.paths = "", ()
+
     def part(self, **fields: object) -> "Event":
         part = Event(self.payload)
         vars(part).update(vars(self), **fields)

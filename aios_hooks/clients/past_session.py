@@ -22,11 +22,7 @@ def opening_records(transcript: Path) -> Iterator[dict[str, Any]]:
     try:
         with transcript.open("rb") as file:
             for line in islice(iter(lambda: file.readline(_MAX_RECORD), b""), _OPENING_RECORDS):
-                try:
-                    record = fastjson.loads(line.decode("utf-8", "replace"))
-                except ValueError:
-                    continue
-                if isinstance(record, dict):
+                if (record := fastjson.object_in(line)) is not None:
                     yield record
     except OSError:
         return

@@ -1,4 +1,4 @@
-"""The answers that most adapters give, for their `wiring.py` and `history.py` to take as they are."""
+"""The answers that most adapters give, for their `wiring.py` to take as they are."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -13,7 +13,7 @@ FAILS_ON_WINDOWS = "Its entries fail in PowerShell. If a teammate works on Windo
 
 
 def entry_command(hook: str, client: str) -> str:
-    """It holds no variable, since a client may paste in the value, unquoted, before the shell reads the line."""
+    """The shell line that calls a hook. It holds no variable, since a client may paste in the value unquoted."""
     return f"[ ! -x ~/.local/share/aios/hook ] || exec ~/.local/share/aios/hook {hook} {client}"
 
 

@@ -36,7 +36,7 @@ def could_have_died(history: History, page: Page, mention: PathMention) -> bool:
 
 
 def dead_path(history: History, page: Page, mention: PathMention) -> Finding | None:
-    """For a mention that is not on disk."""
+    """The finding for a mention that is not on disk, if what it names was there once."""
     death = _death_of(history, page, mention)
     if not death or history.is_ignored(death.path):
         return None

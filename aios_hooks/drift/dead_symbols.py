@@ -93,7 +93,7 @@ class SymbolRule:
         return self._files_for(symbol, (*diff, "-S", symbol), (*diff, "--pickaxe-regex", "-S", "|".join(self._absent)))
 
     def _is_defined(self, commit: str, path: str, symbol: str) -> bool:
-        """In the checkout, if `commit` is empty."""
+        """Whether the file defines the symbol at that commit, or in the checkout if `commit` is empty."""
         git = self._history.git
         document = git.at(commit, path) if commit else git.on_disk(path)
         return bool(document and document.definitions(symbol))
@@ -116,7 +116,10 @@ class SymbolRule:
         return self._ask_of_code(*for_one).split("\0")[:-1][:_MAX_FILES]
 
     def _symbols_in_code(self) -> set[str]:
-        """One pass for all. It only saves time: a git built without Perl's patterns finds none, and is asked again."""
+        """The symbols that the code holds, found in one pass.
+
+        This only saves time: a git built without Perl's patterns finds none, and is then asked about each.
+        """
         if not self._symbols:
             return set()
         options = ("-I", "-h", "-o", "--no-line-number", "--no-color", "--perl-regexp")

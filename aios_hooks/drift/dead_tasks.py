@@ -55,13 +55,10 @@ class TaskRule:
             for manifest in git.paths("diff", "-z", "--name-only", "--no-renames", commit, "--", *manifests):
                 if self._defined_at(commit, manifest, task):
                     return manifest, commit
-        options = ("-z", "--first-parent", "-m", "--name-only", "--no-renames", "--format=%x01%H", f"-n{_MAX_CHANGES}")
-        changes = git.ask("log", *options, "-G", name.replace(".", r"\."), "--", *manifests) or ""
-        for entry in changes.split("\x01")[1:]:
-            commit, _, paths = entry.partition("\0")
-            for manifest in filter(None, paths.lstrip("\n").split("\0")):
-                if self._defined_at(f"{commit}^", manifest, task):
-                    return manifest, f"{commit}^"
+        pattern = name.replace(".", r"\.")
+        for commit, manifest in self._history.changes(f"-n{_MAX_CHANGES}", "-G", pattern, "--", *manifests):
+            if self._defined_at(f"{commit}^", manifest, task):
+                return manifest, f"{commit}^"
         return "", ""
 
     def _defined_in(self, task: Task) -> list[str]:

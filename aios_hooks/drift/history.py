@@ -11,6 +11,7 @@ from functools import cached_property
 from aios_hooks.anchors.versions import Versions
 from aios_hooks.drift.path_set import PathSet
 from aios_hooks.errors import UsageError
+from aios_hooks.formats.text import decode_loosely
 
 # Listing every deletion costs about 0.3 ms a commit. Older history is asked only about paths that are written in full.
 _RECENT_COMMITS = 1500
@@ -38,7 +39,7 @@ class History:
 
     @cached_property
     def files(self) -> list[str]:
-        """Those of the checkout, committed or not."""
+        """The checkout's files, committed or not."""
         deleted = set(self.git.paths("ls-files", "-z", "--deleted"))
         listed = self.git.paths("ls-files", "-z", "--cached", "--others", "--exclude-standard")
         return [path for path in listed if path not in deleted]
@@ -57,7 +58,7 @@ class History:
         return PathSet(self._deaths)
 
     def look_further_back_for(self, paths: list[str]) -> None:
-        """Call it before `dead` is read."""
+        """Look for the deaths of these paths in older history too. Call it before `dead` is read."""
         if paths and (horizon := self._commit_back(_RECENT_COMMITS)):
             self._old_deaths = self._deletions(horizon, "--", *paths)
 
@@ -67,7 +68,7 @@ class History:
         return f"{start}..HEAD" if start else "HEAD"
 
     def death_of(self, path: str) -> Death:
-        """Of a path in `dead`. A folder dies with its last file."""
+        """The death of a path in `dead`. A folder dies with its last file."""
         last_file = self._deaths[self.dead.first_file(path)]
         return Death(path, last_file.last_alive, last_file.commit)
 
@@ -82,14 +83,23 @@ class History:
         return ""
 
     def is_ignored(self, path: str) -> bool:
-        """As a file or as a folder: it is not there to be asked."""
+        """Whether git ignores the path, as a file or as a folder: a dead one may have been either."""
         return bool(self.git.ask("--no-literal-pathspecs", "check-ignore", "--no-index", "--", path, f"{path}/"))
+
+    def changes(self, *selection: str) -> list[tuple[str, str]]:
+        """The commit and the path of each change that these arguments of `git log` select, the latest first."""
+        options = ("-z", "--first-parent", "-m", "--name-only", "--no-renames", "--format=%x01%H")
+        changes = []
+        for entry in (self.git.ask("log", *options, *selection) or "").split("\x01")[1:]:
+            commit, _, paths = entry.partition("\0")
+            changes += [(commit, path) for path in paths.lstrip("\n").split("\0") if path]
+        return changes
 
     def text_at(self, commit: str, path: str) -> str:
         return self.git.ask("cat-file", "blob", f"{commit}:{path}") or ""
 
     def text_now(self, path: str) -> str:
-        return (self.git.read(path) or b"").decode("utf-8-sig", "replace")
+        return decode_loosely(self.git.read(path) or b"")
 
     def _fork_point(self, revision: str) -> str:
         commit = self.git.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
@@ -99,13 +109,14 @@ class History:
         return (self.git.ask("merge-base", commit.strip(), "HEAD") or commit).strip()
 
     def _commit_back(self, steps: int) -> str:
-        """Empty if history is shorter than that."""
+        """The commit that many steps before HEAD. Empty if history is shorter than that."""
         return (self.git.ask("rev-parse", "--verify", "--quiet", f"HEAD~{steps}") or "").strip()
 
     @cached_property
     def _deaths(self) -> dict[str, Death]:
         deaths = self._lost_since("HEAD")
-        deaths += self._lost_since(self.base) if self.base else []
+        if self.base:
+            deaths += self._lost_since(self.base)
         deaths += self._deletions(self.last(_RECENT_COMMITS))
         latest: dict[str, Death] = {}
         for death in deaths + self._old_deaths:
@@ -117,15 +128,11 @@ class History:
         return [Death(path, commit, "") for path in paths]
 
     def _deletions(self, *selection: str) -> list[Death]:
-        options = ("-z", "--first-parent", "-m", "--name-only", "--no-renames", "--diff-filter=D", "--format=%x01%H")
-        deaths = []
-        for entry in (self.git.ask("log", *options, *selection) or "").split("\x01")[1:]:
-            commit, _, paths = entry.partition("\0")
-            deaths += [Death(path, f"{commit}^", commit) for path in paths.lstrip("\n").split("\0") if path]
-        return deaths
+        deletions = self.changes("--diff-filter=D", *selection)
+        return [Death(path, f"{commit}^", commit) for commit, path in deletions]
 
     def _renamed_to(self, death: Death) -> str:
-        """A folder went where most of its files went."""
+        """The path that a dead one was renamed to. A folder went where most of its files went."""
         ends = filter(None, (death.last_alive, death.commit))
         fields = self.git.paths("diff", "-z", "--name-status", "--find-renames", "--diff-filter=R", *ends, "--")
         renames = dict(zip(fields[1::3], fields[2::3], strict=True))

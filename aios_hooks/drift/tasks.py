@@ -76,7 +76,7 @@ _OTHER_FLAG = re.compile(r" -\S+| \w+=\S*")
 
 
 def tasks_run_by(code: str) -> list[Task]:
-    """Those of one line of shell, which is only read."""
+    """The tasks that one line of shell runs. The line is only read."""
     tasks = []
     runs_here = True
     for step in re.split(r"&&|\|\||[;|]", code.partition(" #")[0]):

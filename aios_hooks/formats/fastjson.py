@@ -47,3 +47,12 @@ def dumps(value: object) -> str:
     if isinstance(value, int | float):
         return repr(value)
     raise TypeError(f"cannot write {type(value).__name__} as JSON")
+
+
+def object_in(data: bytes) -> "dict[str, Any] | None":
+    """The JSON object in a hook's payload or a line of a transcript. None if the bytes hold anything else."""
+    try:
+        value = loads(data.decode("utf-8", "replace"))
+    except ValueError:
+        return None
+    return value if isinstance(value, dict) else None

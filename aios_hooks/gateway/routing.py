@@ -3,7 +3,7 @@
 import os
 
 from aios_hooks.errors import AiosError, UsageError
-from aios_hooks.formats.text import composed
+from aios_hooks.formats.text import composed, first_few
 from aios_hooks.gateway.hints import matching
 from aios_hooks.gateway.store.recovery import recovered
 from aios_hooks.recall.precedents.precedent import is_precedent_id
@@ -59,7 +59,7 @@ def route_among(vault: Vault, wanted: str, places: list[Project], readable: list
 def choices(places: list[Project]) -> str:
     """A scope ends in a slash, which tells it from a project of the same name."""
     names = [f"{place.scope}/{place.name}" for place in places]
-    return ", ".join(names[:20]) + (f" and {len(names) - 20:,} more" if len(names) > 20 else "")
+    return first_few(names, 20)
 
 
 def choose_scope(vault: Vault, scope: str, how: str = "with --scope") -> str:

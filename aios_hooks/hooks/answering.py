@@ -105,11 +105,7 @@ def _handle(hook: str, event: Event, vault: Vault, project: Project) -> Reply | 
 
 
 def _event(client: str, data: bytes) -> Event | None:
-    try:
-        payload = fastjson.loads(data.decode("utf-8", "replace")) if len(data) <= MAX_PAYLOAD_BYTES else None
-    except ValueError:
-        return None
-    if not isinstance(payload, dict):
+    if len(data) > MAX_PAYLOAD_BYTES or (payload := fastjson.object_in(data)) is None:
         return None
     sender = client
     if client == DEFAULT_CLIENT and is_foreign(payload):

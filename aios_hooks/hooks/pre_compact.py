@@ -3,7 +3,7 @@
 from aios_hooks.capture.session import Session, SessionBusyError, session_key
 from aios_hooks.capture.trail import Trail
 from aios_hooks.clients.event import Event
-from aios_hooks.formats.text import both_ends
+from aios_hooks.formats.text import both_ends, first_few
 from aios_hooks.hooks.turns import capture
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
@@ -26,11 +26,10 @@ def handle(event: Event, vault: Vault, project: Project) -> None:
 def _checkpoint(session: Session, trail: Trail) -> list[str]:
     state = session.state
     touched = list(dict.fromkeys(row[2] for row in reversed(trail.rows("CHANGE"))))
-    more = f" and {len(touched) - _FILES} more" if len(touched) > _FILES else ""
     parts = [
         ("Goal", state.get("goal", "")),
         ("Latest request", "" if state.get("user") == state.get("goal") else state.get("user", "")),
-        ("Files touched", ", ".join(touched[:_FILES]) + more),
+        ("Files touched", first_few(touched, _FILES)),
         ("Open thread, still failing", "; ".join(state.get("failures", []))),
         ("Open thread, last said", state.get("closing", "")),
     ]

@@ -90,9 +90,8 @@ def _begin(event: Event, vault: Vault, project: Project) -> list[str] | None:
                 session.state["cursor"] = size_of(event.transcript) if event.source != "startup" else 0
             turns.touch(session, event, project)
             marks = session.state.setdefault("marks", {})
-            if (event.source != "compact" or project.checkout not in marks) and os.path.exists(
-                f"{project.checkout}/.git"
-            ):
+            needs_mark = event.source != "compact" or project.checkout not in marks
+            if needs_mark and os.path.exists(f"{project.checkout}/.git"):
                 marks[project.checkout] = current_mark(project.checkout)
             checkpoint: list[str] | None = session.state.pop("checkpoint", None)
             session.save()

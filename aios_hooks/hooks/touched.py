@@ -24,7 +24,7 @@ class Touched:
 
     def __init__(self, event: Event, project: Project) -> None:
         self.files = [in_checkout(project, path) for path in event.paths]
-        self.changed = self.files if event.tool in ("write", "edit") else []
+        self.changed = self.files if event.writes_file else []
         self.places = self.files
         self.prints = event.tool != "shell"  # its output is the content of files
         if event.tool == "shell":

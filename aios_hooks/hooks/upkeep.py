@@ -48,7 +48,7 @@ def wait_for_requests(event: Event, vault: Vault, project: Project) -> None:
 
 
 def at_start(event: Event, vault: Vault, project: Project) -> list[str]:
-    """Returns what to tell the user."""
+    """Start learning, a pull and a missed job, as each is due. Returns what to tell the user."""
     if event.source != "compact":
         _start_learning(vault, project, "learn", project.key)
     if event.source != "compact" and vault.setting("sync.pull_at_start", project):

@@ -17,7 +17,7 @@ _MAX_BYTES = 1 << 20
 
 
 def instruction_files(checkout: str) -> list[str]:
-    """Those of the root first. A file that a symlink gives a second name is listed once, by its real name."""
+    """The checkout's instruction files, the root's first. One that has a symlink is listed once, by its real name."""
     return _readable(checkout, [path for path in _markdown_files(checkout) if is_instruction_file(path)])
 
 

@@ -39,7 +39,7 @@ class Outdated:
         return self._saved.get("stamp") == self.stamp(self.files)
 
     def stamp(self, files: list[str]) -> list[int]:
-        """It changes with each commit, pull or change of branch, and with the files themselves."""
+        """A stamp that changes with each commit, pull or change of branch, and with the files themselves."""
         checkout = checkout_at(self._checkout)
         paths = [os.path.join(self._checkout, name) for name in (*NAMES, *files)]
         paths += [f"{checkout.git_dir}/HEAD", f"{checkout.git_dir}/logs/HEAD"] if checkout else []
@@ -50,7 +50,7 @@ class Outdated:
         self._cache.save(self._saved)
 
     def lines(self) -> list[str]:
-        """One for each line that is out of date, as `FILE:LINE: what is wrong`. Not yet redacted."""
+        """Each line that is out of date, as `FILE:LINE: what is wrong`. Not yet redacted."""
         is_fresh = self.is_fresh
         found: dict[str, str] = {}
         for file, key, message, path in self._saved.get("watches", ()):

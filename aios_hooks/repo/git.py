@@ -13,6 +13,10 @@ class GitUnavailableError(Exception):
     """Git is missing or ran out of time, so the answer is unknown."""
 
 
+class GitTimeoutError(GitUnavailableError):
+    """Git ran out of time."""
+
+
 class Call:
     """One running git command. Start several before reading any, to run them side by side."""
 
@@ -44,7 +48,7 @@ class Call:
             while True:
                 if not select.select([self._pipe], [], [], max(0.0, self._deadline - time.monotonic()))[0]:
                     os.kill(self._pid, _KILL)
-                    raise GitUnavailableError("git did not answer in time")
+                    raise GitTimeoutError("git did not answer in time")
                 if not (chunk := os.read(self._pipe, 1 << 16)):
                     break
                 chunks.append(chunk)

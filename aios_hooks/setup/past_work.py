@@ -63,7 +63,7 @@ def _noting_failure(found: Findings, outcome: str, remedy: str) -> Iterator[None
 
 
 def _bring_in_past_work(vault: Vault, caller: Caller, project: Project, found: Findings, *, wanted: bool) -> None:
-    if not vault.setting("digest.enabled", project) or not vault.setting("digest.excerpts", project):
+    if not vault.keeps_words(project):
         return
     if not wanted:
         pass_over_client_notes(vault, project)

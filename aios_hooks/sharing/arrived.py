@@ -23,7 +23,7 @@ def arrived_rules(vault: Vault, project: Project | None) -> dict[str, Fact]:
 
 
 def awaiting_verdict(vault: Vault, project: Project) -> list[dict[str, Any]]:
-    """Records in the form of `to_review`."""
+    """The shared checks that the user has neither accepted nor rejected, as records like those of `to_review`."""
     return [
         {
             **fact_record(fact, "none"),

@@ -82,7 +82,7 @@ def load_call(key: str) -> OpenCall | None:
 
 
 def open_calls() -> list[OpenCall]:
-    """Newest first."""
+    """The open calls of every checkout, newest first."""
     calls = [call for key in machine.names_in(call_path("")) if (call := load_call(key))]
     return sorted(calls, key=lambda call: -call.time_ns)
 

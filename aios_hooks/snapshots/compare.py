@@ -23,9 +23,10 @@ def find_losses(call: OpenCall, record: Record) -> None:
     damaged = [name for name, saved in record.files.items() if comparison.is_damaged(name, saved)]
     uncommitted = [name for name in damaged if not comparison.is_committed(name, record.files[name])]
     lost = comparison.without_moved(uncommitted)
-    for name, saved in call.staged.items() if call.may_have_changed_index() else ():
-        if not (comparison.is_committed(name, saved) or comparison.is_still_staged(name, saved)):
-            record.staged[name] = saved
+    if call.may_have_changed_index():
+        for name, saved in call.staged.items():
+            if not (comparison.is_committed(name, saved) or comparison.is_still_staged(name, saved)):
+                record.staged[name] = saved
     lost += [name for name, saved in record.staged.items() if comparison.is_staged_work_gone(name, saved)]
     record.lost = sorted(set(lost))
 
@@ -77,7 +78,7 @@ class _Comparison:
         return is_among_blobs(self._copy_of(saved), staged_blobs(self._store.path(name)))
 
     def without_moved(self, names: list[str]) -> list[str]:
-        """Those whose content is not now in another file, as it is after a rename."""
+        """The files whose content is not now in another file, as it is after a rename."""
         if not names:
             return []
         try:

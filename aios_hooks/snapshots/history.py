@@ -8,7 +8,7 @@ from aios_hooks.snapshots.store import Saved, Store
 
 
 def history(root: str = "") -> list[Record]:
-    """For one checkout, or for all. Newest first."""
+    """The records of one checkout, or of all, newest first."""
     folders = [Store(root).folder] if root else store_folders()
     records = [record for folder in folders for record in records_in(folder)]
     recorded_ids = {record.id for record in records}

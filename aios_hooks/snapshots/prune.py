@@ -77,7 +77,7 @@ def _sweep(folder: str, kept: set[str], *, is_in_use: bool) -> None:
 
 
 def _age_of(path: str) -> float:
-    """In seconds. A time in the future, from a clock that was wrong, ages too."""
+    """A file's age in seconds. A time in the future, from a clock that was wrong, ages too."""
     try:
         return abs(time.time() - os.stat(path).st_mtime)
     except OSError:

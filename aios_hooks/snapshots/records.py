@@ -38,14 +38,14 @@ class Record:
 
 
 def store_folders() -> list[str]:
-    """One for each checkout that has snapshots."""
+    """The store's folder of each checkout that has snapshots."""
     top = machine.snapshots_dir()
     paths = (f"{top}/{name}" for name in machine.names_in(top) if name != "calls")
     return [path for path in paths if os.path.isdir(path)]
 
 
 def records_in(store_folder: str) -> list[Record]:
-    """Newest first."""
+    """The records in one checkout's store, newest first."""
     folder = f"{store_folder}/records"
     states = (machine.load_state(f"{folder}/{name}") for name in machine.names_in(folder))
     return sorted((_record_from(state) for state in states if state), key=lambda record: -record.time_ns)

@@ -40,7 +40,8 @@ def restore(record: Record, paths: list[str]) -> Restored:
     for name in (name for name in names if name in record.staged):
         try:
             result.notes += _restore_staged(record, name)
-            result.files += [] if name in result.files else [name]
+            if name not in result.files:
+                result.files.append(name)
         except (OSError, AiosError) as error:
             result.failures.append(_failure(name, error))
     _mark_restored(record, result.files)

@@ -103,6 +103,10 @@ class Vault:
                 return values[owner][key]
         return DEFAULTS[key]
 
+    def keeps_words(self, project: Project) -> bool:
+        """Whether the user lets what was said in the project's sessions be kept."""
+        return bool(self.setting("digest.enabled", project) and self.setting("digest.excerpts", project))
+
     def settings(self) -> "dict[str, Any]":
         """Cached on disk beside the text it came from, because importing a TOML parser costs a hook too much."""
         if self._settings is None:

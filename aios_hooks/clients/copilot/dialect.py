@@ -22,13 +22,12 @@ def parse(payload: "dict[str, Any]") -> Event:
         event.source = "startup"
     if event.tool == "shell":
         _read_command(event)
-    elif event.tool in ("write", "edit"):
+    elif event.writes_file:
         _read_change(event)
     elif event.tool == "search":
         _read_search(event)
     elif "-" in event.tool_name:  # SERVER-TOOL
-        event.tool, event.tool_name = "mcp", f"mcp_{event.tool_name}"
-        event.command, event.paths = "", ()
+        event.take_as_mcp_call(f"mcp_{event.tool_name}")
     return event
 
 

@@ -27,8 +27,7 @@ def parse(payload: "dict[str, Any]") -> Event:
     elif event.tool == "write" and event.old_text:
         event.tool = "edit"
     elif event.tool_name.startswith("MCP:"):
-        event.tool, event.tool_name = "mcp", "mcp__" + event.tool_name.removeprefix("MCP:").replace(":", "__")
-        event.command, event.paths = "", ()
+        event.take_as_mcp_call("mcp__" + event.tool_name.removeprefix("MCP:").replace(":", "__"))
     return event
 
 

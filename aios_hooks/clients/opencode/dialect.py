@@ -57,5 +57,4 @@ def _read_call(event: Event) -> None:
     elif event.tool == "search":
         event.tool_input = {**given, "glob": text_at(given, "include")}
     elif "_" in event.tool_name:  # SERVER_TOOL
-        event.tool, event.tool_name = "mcp", f"mcp_{event.tool_name}"
-        event.command, event.paths = "", ()
+        event.take_as_mcp_call(f"mcp_{event.tool_name}")

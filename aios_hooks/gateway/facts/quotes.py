@@ -37,7 +37,7 @@ _NEUTRAL = re.compile(
 _ASIDE = re.compile(r",? (?=because\b)|(?:,|:| [-—]) (?=(?:not|so|since|otherwise|it|they|that)\b)", re.IGNORECASE)
 
 
-def states(turn: str, words: str) -> bool:
+def says(turn: str, words: str) -> bool:
     """Whether `turn` says `words`, with no more than light rewording.
 
     Only whole sentences count, and no questions: "use tabs" is in "never use tabs" and "use tabs if you must", but was
@@ -79,7 +79,7 @@ def _bare(sentence: str) -> str:
 
 
 def said_in(turns: Iterable[str], words: str) -> bool:
-    return any(states(turn, words) for turn in turns)
+    return any(says(turn, words) for turn in turns)
 
 
 def recent_user_turns(vault: Vault, project: Project) -> Iterator[str]:

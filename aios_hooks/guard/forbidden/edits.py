@@ -19,12 +19,12 @@ class Edit:
 
 
 def overwriting(path: str, text: str, moved_text: str = "") -> Edit:
-    """`moved_text` is what the same call takes from other files, which is not new either."""
+    """The writing of a whole file. `moved_text`, which the same call takes from other files, is not new either."""
     return Edit(path, f"{text_of(path)}\n{moved_text}", text)
 
 
 def replacing(path: str, old: str, new: str) -> Edit:
-    """Within the whole file, because a pattern may span the edit's border, or be tied to the start of a line."""
+    """A replacement, seen in the whole file: a pattern may span the edit's border, or be tied to a line's start."""
     content = text_of(path)
     if old and old in content:
         return Edit(path, content, content.replace(old, new))
@@ -49,7 +49,7 @@ def edits_by(step: "Call") -> list[Edit]:
 
 
 def text_of(path: str) -> str:
-    """Empty for a file that is not there, or is not text."""
+    """A file's text. It is empty for one that is not there, or is not text."""
     try:
         if not os.path.isfile(path):
             return ""

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def vault_checks(vault: Vault, project: Project) -> list[Check]:
-    """Those in the project's note and in its scope's."""
+    """The checks in the project's note and in its scope's notes."""
     stamp = [file_stamp(vault.path(note)) for note in (project.note, *vault.scope_notes(project.scope))]
     cache = vault.cache("checks", project.key)
     cached = cache.load(stamp)

@@ -28,7 +28,7 @@ class Judge:
     def verdict(self, expendable: Expendable | None = None) -> Verdict | None:
         """The first stop that any part of the call earns."""
         self.steps.clear()
-        for part in self._event.parts or (self._event,):
+        for part in self._event.each_part:
             if verdict := _check_ingest_worker(part) or self._check_part(part, expendable):
                 return verdict
         return None
@@ -57,14 +57,14 @@ class Judge:
 
 def verdict_after_failure(event: Event, vault: Vault) -> Verdict | None:
     """When the guard itself fails, a call that may touch the vault is stopped, and any other runs."""
-    if not any(_may_touch_vault(part, vault) for part in event.parts or (event,)):
+    if not any(_may_touch_vault(part, vault) for part in event.each_part):
         return None
     reason = "The guard failed, so nothing is written to the vault. `aios doctor` shows why."
     return Verdict(ASK if event.tool == "shell" else DENY, "vault", reason)
 
 
 def _check_tool(event: Event, scene: Scene) -> Verdict | None:
-    if event.tool in ("shell", "powershell"):
+    if event.runs_command:
         from aios_hooks.guard.check import check_command
 
         return check_command(_in_bash(event), scene)
@@ -103,7 +103,7 @@ def _check_path(path: str, event: Event, scene: Scene) -> Verdict | None:
 
 def _check_ingest_worker(event: Event) -> Verdict | None:
     """A worker reads digests, which anybody's text can reach, so it is allowed one command and no other."""
-    if event.agent_type != "ingest-worker" or event.tool not in ("shell", "powershell"):
+    if event.agent_type != "ingest-worker" or not event.runs_command:
         return None
     start, _, name = event.command.strip().rpartition(" ")
     if start == "aios ingest --brief --project" and all(map(is_name, name.split("/"))):
@@ -116,9 +116,9 @@ def _check_ingest_worker(event: Event) -> Verdict | None:
 
 
 def _may_touch_vault(event: Event, vault: Vault) -> bool:
-    if event.tool not in ("shell", "powershell"):
+    if not event.runs_command:
         paths = (os.path.realpath(path.replace("\0", "")) for path in event.paths)
-        return event.tool in ("write", "edit") and any(is_within(path, vault.root) for path in paths)
+        return event.writes_file and any(is_within(path, vault.root) for path in paths)
     if event.command.split() in (["aios", "doctor"], ["aios", "status"]):
         return False
     is_named = os.path.basename(vault.root) in event.command or "AIOS" in event.command

@@ -53,7 +53,7 @@ def _record_of(call: "OpenCall", event: Event) -> "Record | None":
     record = Record(call.store.root, call.time_ns, _described(event, call))
     record.files, record.not_saved = changed, not_saved
     # An edit names the very text that it replaces, so it loses nothing by surprise.
-    is_edit = all(part.tool == "edit" for part in event.parts or (event,))
+    is_edit = all(part.tool == "edit" for part in event.each_part)
     holds_others_work = any(version.author != call.author for version in changed.values())
     if not is_edit and (holds_others_work or call.staged):
         from aios_hooks.snapshots.compare import find_losses

@@ -38,7 +38,7 @@ def hold_to_rules(event: Event, vault: Vault, project: Project, steps: "list[Cal
 def _inspect(event: Event, vault: Vault, project: Project, steps: "list[Call]") -> RuleOutcome:
     """Each rule that stops the call gets a receipt."""
     outcome = RuleOutcome()
-    checks = _checks_for(vault, project) if steps or event.tool in ("write", "edit") else []
+    checks = _checks_for(vault, project) if steps or event.writes_file else []
     if not checks:
         return outcome
     from aios_hooks.guard.forbidden.violations import Inspection, question_before_ending
@@ -70,7 +70,7 @@ def _checks_for(vault: Vault, project: Project) -> "list[Check]":
 
 
 def _edits(event: Event, steps: "list[Call]") -> "list[Edit]":
-    parts = [part for part in event.parts or (event,) if part.tool in ("write", "edit")]
+    parts = [part for part in event.each_part if part.writes_file]
     writing = [step for step in steps if step.writes_a_file or step.name in ("tee", "sed", "gsed", "perl")]
     if not (parts or writing):
         return []

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def shared_checks(vault: Vault, project: "Project") -> list[Check]:
-    """Those that the user has not rejected. Every tool call asks, so the answer comes from a cache."""
+    """The repo's checks that the user has not rejected. Every tool call asks, so the answer comes from a cache."""
     cache = vault.cache("shared-checks", project.checkout)
     cached = cache.load()
     if not cached or any(file_stamp(path) != stamp for path, stamp in cached["stamps"].items()):
@@ -29,7 +29,7 @@ def shared_checks(vault: Vault, project: "Project") -> list[Check]:
 
 
 def verdict_on(vault: Vault, project: "Project", fact: "Fact") -> str:
-    """`accept`, `reject`, or empty for none yet."""
+    """The user's verdict on a shared fact's check: `accept`, `reject`, or empty for none yet."""
     return str(machine.load_state(_verdicts_path(vault)).get(_key(project, fact), ""))
 
 

@@ -87,12 +87,13 @@ class Undo:
 
     def _files_written(self) -> list[str] | None:
         """The files that the call can change, named as a snapshot names them. None if it can change any."""
-        parts = self._event.parts or (self._event,)
-        if any(part.tool in ("shell", "powershell") for part in parts):
+        parts = self._event.each_part
+        if any(part.runs_command for part in parts):
             from aios_hooks.guard.steps import only_reads
 
-            return [] if self._steps and all(map(only_reads, self._steps)) and len(parts) == 1 else None
-        paths = [os.path.realpath(path) for part in parts if part.tool in ("write", "edit") for path in part.paths]
+            changes_nothing = len(parts) == 1 and self._steps and all(map(only_reads, self._steps))
+            return [] if changes_nothing else None
+        paths = [os.path.realpath(path) for part in parts if part.writes_file for path in part.paths]
         # The vault has its own history, and its words must stay within reach of `aios forget --purge`.
         outside_vault = [path for path in paths if not path.startswith(self._vault.root + "/")]
         return [path.removeprefix(self._project.checkout + "/") for path in outside_vault]
@@ -107,7 +108,9 @@ class Undo:
 
     def _fail(self, error: Exception) -> None:
         """A failure is told once in a while. A repo too slow for git is left alone for as long."""
-        kind = "slow" if "in time" in str(error) else "failed"
+        from aios_hooks.repo.git import GitTimeoutError
+
+        kind = "slow" if isinstance(error, GitTimeoutError) else "failed"
         if self._failed_lately(kind):
             return
         from aios_hooks.background import problems

@@ -76,7 +76,7 @@ def _record(vetting: Vetting, precedent: Precedent) -> dict[str, Any]:
 
 
 def _about(index: PrecedentIndex, path: str, symbol: str) -> list[Precedent]:
-    """Those that name the symbol, if there are any; otherwise those that are tied to the path."""
+    """The precedents that name the symbol, if there are any; otherwise those that are tied to the path."""
     tied = index.at(index.reasons_tied_to(path, _MOST_CONSIDERED) or index.reasons_under(path, _MOST_CONSIDERED))
     if not symbol:
         return tied

@@ -16,7 +16,7 @@ from aios_hooks.setup.launcher import command_link
 
 
 def install(repo: str | None, scope: str | None) -> int:
-    """Returns the exit status."""
+    """Install or upgrade AIOS, and wire `repo` if one is given. Returns the exit status."""
     env, link = Path(machine.install_dir(), "env"), command_link()
     aios = env / "bin/aios"
     if link.exists() and link.resolve() != aios.resolve() and not is_in_plugin_data(link):
@@ -37,7 +37,7 @@ def install(repo: str | None, scope: str | None) -> int:
 
 
 def demo() -> int:
-    """Returns the exit status."""
+    """Run the demo in a throwaway HOME. Returns the exit status."""
     with tempfile.TemporaryDirectory(prefix="aios-demo-") as scratch:
         home = Path(scratch).resolve()
         env = home / ".local/share/aios/env"

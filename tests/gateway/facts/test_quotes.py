@@ -1,6 +1,6 @@
 import pytest
 
-from aios_hooks.gateway.facts.quotes import states
+from aios_hooks.gateway.facts.quotes import says
 
 
 @pytest.mark.parametrize(
@@ -20,7 +20,7 @@ from aios_hooks.gateway.facts.quotes import states
     ],
 )
 def test_the_users_statement_is_credited_when_lightly_reworded(turn, words):
-    assert states(turn, words)
+    assert says(turn, words)
 
 
 @pytest.mark.parametrize(
@@ -48,4 +48,4 @@ def test_the_users_statement_is_credited_when_lightly_reworded(turn, words):
     ],
 )
 def test_a_real_quote_does_not_launder_other_words(turn, words):
-    assert not states(turn, words)
+    assert not says(turn, words)
