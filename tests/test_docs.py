@@ -53,7 +53,10 @@ def test_its_shell_examples_parse_and_its_settings_are_known(page):
 
 @each(WRITTEN)
 def test_the_commands_and_flags_that_it_names_exist(page):
-    known = {name: {flag for x in command.params for flag in x.opts} for name, command in reference.leaves()}
+    known = {
+        name: {flag for x in command.params for flag in x.opts + x.secondary_opts}
+        for name, command in reference.leaves()
+    }
     for call in reference.calls_in(page.read_text()):
         words = re.match(r"aios(?: [a-z]+){0,2}", call)[0]
         names = [name for name in known if f"{words} ".startswith(f"{name} ") or name.startswith(f"{words} ")]

@@ -73,6 +73,8 @@ def rebuild_and_verify(vault: Vault) -> Rebuilt:
         _build(clone)
         queries = {scope.name: _queries(vault, scope.name) for scope in vault.scopes}
         expected = _answers(clone, queries)
+        for project in vault.projects():
+            refresh_precedents(vault, project)  # an index that is only behind needs no repair
         before = _differing(_answers(vault, queries), expected)
         rebuilt = rebuild(vault)
         rebuilt.differences = _differing(_answers(Vault(vault.root), queries), expected)

@@ -13,7 +13,7 @@ def test_a_routed_session_gets_a_fact_only_when_a_prompt_calls_for_it_and_only_o
     first = claude(repo, "thanks, go ahead")
     assert first.saw("Local time: ", 0)
     assert not first.saw("pgbouncer")
-    for prompt in ("We keep running out of database connections", "So can the pool be bigger?"):
+    for prompt in ("The Postgres pool keeps running out", "So can the pool be bigger?"):
         later = claude(repo, prompt, [], "--resume", first.result["session_id"])
         assert json.dumps(later.requests[0]).count(fact) == 1
 

@@ -35,12 +35,13 @@ def test_a_note_edited_after_a_kill_takes_the_whole_change_back(tmp_path):
     scenario = Correct(tmp_path / "x")
     scenario.restore()
     moves = [number for number, step in enumerate(scenario.steps) if step.startswith("os.rename") and "staged" in step]
-    assert scenario.command(kill=Kill(moves[2]), code=None).killed  # the old fact is archived, the note not yet changed
-    with scenario.repo.note.open("a") as note:
+    assert scenario.command(kill=Kill(moves[2]), code=None).killed  # the note is changed, the archive not yet
+    archive = scenario.home.vault / "AIOS/Archive/main/facts/Projects/app.md"
+    with archive.open("a") as note:
         note.write("\nProse.\n")
     scenario.aios("log", "Invoices round half to even.")
     assert memory_of(scenario.home.vault) == scenario.before
-    assert "Prose." in scenario.repo.note.read_text()
+    assert "Prose." in archive.read_text()
     scenario.recover(retry=True)
 
 

@@ -30,7 +30,8 @@ def test_rebuild_clears_every_cache_and_those_of_earlier_releases(repo):
     repo.log("The pool caps at 20.")
     repo.session()
     [state] = repo.home.path.glob(".local/state/aios/vaults/*")
-    [clean] = state.glob("cache/clean/*")
+    clean = state / "cache/clean/outdated"
+    clean.write_text("from an earlier redactor")
     (state / "clean").write_text("from an earlier release")
     repo.aios("rebuild")
     assert not clean.exists()
