@@ -15,11 +15,10 @@ _INTRODUCTION = """\
 
 <!-- Generated from --help by `python -m tests.reference`. -->
 
-Inside a wired repo, the scope and the project come from the working directory. Elsewhere they come from `--scope` and
-`--project`; with one scope in the vault, it need not be named. `-` in place of a text or a file reads standard input.
-A text may begin with a dash. If it is one word that looks like an option, put `--` before it.
+`aios COMMAND --help` explains each argument. `--json` prints JSON, and `--dry-run` changes nothing. A command marked †
+works on the wired repo that you are in; elsewhere, give it `--project NAME` or `--scope NAME`.
 
-`--json` prints JSON, and `--dry-run` shows what would change and changes nothing.
+`-` in place of a text or a file reads standard input. Put `--` before a word that looks like an option and is not one.
 
 Exit 0 is success, 1 is findings or a refusal, and 2 is misuse. Nothing prompts unless standard input is a terminal.
 """
@@ -37,26 +36,30 @@ def leaves(command=CLI, name="aios"):
 def page():
     parts = [_INTRODUCTION]
     for title in filter(None, SECTIONS):
-        parts.append(f"## {title}\n")
-        for word in " ".join(SECTIONS[title].values()).split():
-            for name, command in leaves(CLI.commands[word], f"aios {word}"):
-                parts.append(_entry(name, command))
+        words = " ".join(SECTIONS[title].values()).split()
+        entries = [_entry(*leaf) for word in words for leaf in leaves(CLI.commands[word], f"aios {word}")]
+        parts.append(f"## {title}\n\n{''.join(entries)}")
     return "\n".join(parts)
 
 
 def _entry(name, command):
-    """From the texts that --help prints. Its layout is left aside, as that changes with typer's version."""
-    usage, rows = [name], []
-    for param in command.params:
-        is_option = param.opts[0].startswith("-")
-        value = "" if getattr(param, "is_flag", False) else param.metavar or param.name.upper()
-        label = f"{param.opts[0]} {value}".strip() if is_option else value
-        usage.append(label if param.required else f"[{label}]")
-        if param.help and param.opts[0] not in ("--json", "--dry-run") and "outside a wired repo" not in param.help:
-            default = f" Default: `{param.default}`." if param.default and param.show_default else ""
-            rows.append(f"- `{label}`: {param.help}{default}\n")
-    about = re.sub(r"Example: (.*)", r"Example: `\1`", command.help)
-    return "\n".join([f"### {name}\n", f"    {' '.join(usage)}\n", f"{about}\n", *(["".join(rows)] if rows else [])])
+    """A command's usage and first paragraph. The layout of --help is left aside, as it changes with typer's version."""
+    params, mark = command.params, ""
+    if any(map(_names_a_place, params)):
+        params, mark = [param for param in params if not _names_a_place(param)], " †"
+    summary = " ".join(command.help.split("\n\n")[0].split())
+    return f"- `{' '.join([name, *map(_usage, params)])}`{mark}\\\n  {summary}\n"
+
+
+def _names_a_place(param):
+    return "outside a wired repo" in (param.help or "")
+
+
+def _usage(param):
+    value = "" if getattr(param, "is_flag", False) else param.metavar or param.name.upper()
+    if param.opts[0].startswith("-"):
+        value = f"{'|'.join([param.opts[0], *param.secondary_opts])} {value}".strip()
+    return value if param.required or value.startswith("[") else f"[{value}]"
 
 
 def calls_in(markdown):

@@ -8,19 +8,17 @@ from typer.core import TyperGroup
 
 # The help's sections, and in each the commands of each module in commands/. Those under "" are hidden.
 SECTIONS = {
+    "Every day": {
+        "context": "status", "search": "search", "why": "why", "facts": "log correct forget", "review": "review",
+        "restore": "restore",
+    },
     "Set up": {"setup": "init wire unwire uninstall", "scope": "scope", "importing": "import"},
-    "Remember": {
-        "facts": "log correct forget undo facts profile", "ingest": "ingest engine", "review": "review",
-        "why": "why",
-        "share": "share",
-    },
-    "Recall": {"search": "search show", "cues": "cues", "context": "context status", "routines": "activity archive"},
+    "Remember": {"facts": "profile undo", "ingest": "ingest engine", "cues": "cues", "share": "share"},
+    "Recall": {"facts": "facts", "search": "show", "context": "context", "routines": "activity"},
+    "Check": {"diagnostics": "doctor report audit", "check": "check", "lint": "lint", "guard": "guard"},
+    "Upkeep": {"sync": "sync", "schedule": "schedule", "routines": "archive", "rebuild": "rebuild"},
     "Wiki and skills": {"source": "source", "wiki": "wiki", "skill": "skill", "connection": "connection"},
-    "Other clients": {"mcp": "mcp", "grants": "grant revoke grants token"},
-    "Upkeep": {
-        "diagnostics": "doctor audit report", "lint": "lint", "check": "check", "guard": "guard", "restore": "restore",
-        "sync": "sync", "schedule": "schedule", "rebuild": "rebuild",
-    },
+    "MCP clients": {"mcp": "mcp", "grants": "grant revoke grants token"},
     "": {
         "internal": "apply-tickets catch-up leave-mark pre-commit sync-for-hook "
         "refresh-index refresh-outdated refresh-precedents",
@@ -48,8 +46,9 @@ def build_app(command: str = "") -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     app.callback()(_root)
-    modules = {module: names.split() for section in SECTIONS.values() for module, names in section.items()}
-    for module in [module for module, names in modules.items() if command in names] or modules:
+    module_of = {name: module for part in SECTIONS.values() for module, names in part.items() for name in names.split()}
+    needed = {module_of[command]} if command in module_of else set(module_of.values())
+    for module in sorted(needed):
         importlib.import_module(f"aios_hooks.cli.commands.{module}").register(app)
     return app
 
@@ -65,4 +64,7 @@ def _show_version(wanted: bool) -> None:
 def _root(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
-    """Memory for coding agents, in a Markdown vault that you own."""
+    """Memory for coding agents, in a Markdown vault that you own.
+
+    Once a repo is wired, it works by itself. These commands are for looking and correcting.
+    """

@@ -34,10 +34,10 @@ def add_scope(
     known = {each.name: each for each in vault.scopes}
     allow_from = tuple(each.lower() for each in allow_from)
     if unknown := set(allow_from) - {*known, *map(str.lower, coming)}:
-        raise UsageError(f"There is no scope {min(unknown)!r} to allow tokens from.")
+        raise UsageError(f"There is no scope {min(unknown)!r} to allow walled words from.")
     if "," in tokens and all(word.strip().isalnum() for word in tokens.split(",")):
         either = "|".join(word.strip() for word in tokens.split(","))
-        raise UsageError(f"Tokens are one regular expression, so a list of words would match none. Write '{either}'.")
+        raise UsageError(f"--tokens takes one regular expression, so a list would match nothing. Write '{either}'.")
     if tokens:
         try:
             compile_tokens(tokens)

@@ -50,7 +50,7 @@ def _check_content(change: Change, relative: str, vault: Vault) -> Verdict | Non
     except AiosError as error:
         return Verdict(DENY, "wall", f"Nothing is written to the vault while the wall cannot be read. {error}")
     # The other scope is not named: this agent may have no right to know of it.
-    reason = f"The text for {relative} holds a token of another scope. Reword it, or write it in that scope."
+    reason = f"The text for {relative} holds a walled word of another scope. Reword it, or write it in that scope."
     return Verdict(DENY, "wall", reason) if crosses else None
 
 

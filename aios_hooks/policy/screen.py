@@ -22,7 +22,7 @@ class Screen:
         if self._wall.crossing(self._scope, text):
             # The other scope is not named: the caller may have no right to know of it.
             raise AiosError(
-                f"The wall keeps this text out of scope {self._scope}: it holds a token of another scope. "
+                f"The wall keeps this text out of scope {self._scope}: it holds a walled word of another scope. "
                 "Record it in that scope, or reword it."
             )
         return text
@@ -36,5 +36,5 @@ class Screen:
         found = [(number, f"a secret ({kind})") for number, kind in find_secrets(text)]
         if self._scope and self._wall.crossing(self._scope, text):
             crossings = ((n, self._wall.crossing(self._scope, line)) for n, line in enumerate(text.split("\n"), 1))
-            found += [(number, f"a token of scope {other}") for number, other in crossings if other]
+            found += [(number, f"a walled word of scope {other}") for number, other in crossings if other]
         return sorted(found)

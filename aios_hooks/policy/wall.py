@@ -1,4 +1,4 @@
-"""The wall: one scope's tokens do not enter another scope's files."""
+"""The wall: one scope's walled words do not enter another scope's files."""
 
 from aios_hooks.errors import AiosError
 
@@ -97,11 +97,11 @@ def compile_tokens(pattern: str) -> "re.Pattern[str]":
     except (re.error, ValueError, OverflowError, RecursionError) as error:
         cause = getattr(error, "msg", error)
         raise AiosError(
-            f"The tokens '{pattern}' are not a valid regular expression ({cause}). Write them like acme|globex."
+            f"The wall's pattern '{pattern}' is not a valid regular expression ({cause}). Write it like acme|globex."
         ) from error
     if any(match.start() == match.end() for probe in ("", "a 0") for match in compiled.finditer(probe)):
         raise AiosError(
-            f"The tokens '{pattern}' match the empty string, and so every text. Remove the stray |, * or ?."
+            f"The wall's pattern '{pattern}' matches the empty string, and so every text. Remove the stray |, * or ?."
         )
     return compiled
 

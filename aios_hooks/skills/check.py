@@ -162,7 +162,7 @@ def _body_faults(vault: Vault, name: str, text: str, header: Header, body: str) 
             yield "skill-link", number, f"{one_line(target)[:100]} is not in the skill's folder."
     wall = Wall(vault.scopes)
     if any(wall.crossing(scope.name, text) for scope in vault.scopes):
-        yield "skill-wall", 1, "It holds a token of one scope, and skills are loaded in every scope. Reword it."
+        yield "skill-wall", 1, "It holds a walled word of one scope, and skills are loaded in every scope. Reword it."
 
 
 def _text_of(vault: Vault, path: str) -> str:

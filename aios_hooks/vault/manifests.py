@@ -38,7 +38,7 @@ def require_sound_walls(scopes: list[Scope], text: str, name: str) -> None:
     for scope in scopes:
         if doubt := _doubt_about(scope, lines[scope.line - 1].strip(), names):
             raise AiosError(
-                f"{name}, line {scope.line}: {doubt}. Write scope, label, tokens and allow-from, with one tab "
+                f"{name}, line {scope.line}: {doubt}. Write scope, label, walled words and allow-from, with one tab "
                 "between them and - for an empty one."
             )
 
@@ -55,14 +55,14 @@ def _doubt_about(scope: Scope, row: str, names: set[str]) -> str:
     if not names.issuperset(scope.allow_from):
         return "allow-from names something that is not a scope"
     if "\\" in scope.label or "|" in scope.label.replace(" | ", ""):
-        return "the label looks like tokens"
+        return "the label looks like walled words"
     if scope.tokens:
         quoted = scope.tokens[0] in "'‘“„`" and scope.tokens[-1] in "'’”“`"
-        return "the tokens stand in quotes, so they would match nothing" if quoted else ""
+        return "the walled words stand in quotes, so they would match nothing" if quoted else ""
     if row.endswith("-") or scope.label.lower() == scope.name:
         return ""
     if "\t" not in row or "  " in scope.label:
-        return "the second cell could be a label or tokens"
+        return "the second cell could be a label or walled words"
     return ""
 
 

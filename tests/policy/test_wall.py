@@ -73,7 +73,7 @@ def test_a_mask_is_no_crossing():
     "tokens", ["(acme", "acme|", "x*", "", r"\b", "[[:nope:]]", "[:digit:]", "[a", "a\\", "\u200b", "a{99999999999}"]
 )
 def test_a_bad_pattern_is_an_error(tokens):
-    with pytest.raises(AiosError, match="The tokens"):
+    with pytest.raises(AiosError, match="The wall's pattern"):
         compile_tokens(tokens)
 
 

@@ -23,7 +23,7 @@ def test_the_wall_holds_one_way(home):
     commit(home, "AIOS/Wiki/work/a.md", "Gardening", code=0)
     assert "scope work" in commit(home, "AIOS/Wiki/main/a.md", "RoadRunner", code=1)
     assert home.json("scope", "check", "-", "--scope", "main", stdin="ok\nroadrunner", code=1) == [
-        {"line": 2, "message": "a token of scope work"}
+        {"line": 2, "message": "a walled word of scope work"}
     ]
 
 

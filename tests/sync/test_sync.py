@@ -252,7 +252,7 @@ def test_edits_by_hand_that_may_not_be_committed_stop_the_sync(one):
     head = one.git("rev-parse", "HEAD")
     with pytest.raises(AiosError) as caught:
         one.sync()
-    assert all(words in str(caught.value) for words in ("holds a secret", "token of scope work", "conflict markers"))
+    assert all(words in str(caught.value) for words in ("holds a secret", "word of scope work", "conflict markers"))
     assert one.git("rev-parse", "HEAD") == head
 
 

@@ -31,7 +31,7 @@ def check(
     ] = "",
     as_json: JsonOption = False,
 ) -> None:
-    """Find the lines of AGENTS.md, CLAUDE.md and their kin that the code has outgrown.
+    """Find outdated lines in AGENTS.md, CLAUDE.md and the like.
 
     It needs no vault. To exempt a line, end it with <!-- aios: ignore -->.
 

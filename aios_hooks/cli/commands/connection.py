@@ -12,7 +12,7 @@ _NONE = "No connection yet. /aios-connect, run in the vault, adds one."
 
 
 def register(app: typer.Typer) -> None:
-    group = typer.Typer(help="APIs that agents call without seeing the key.", no_args_is_help=True)
+    group = typer.Typer(help="Let agents call an API without seeing its key.", no_args_is_help=True)
     group.command("list")(connection_list)
     group.command("check")(connection_check)
     group.command("call")(connection_call)

@@ -32,7 +32,7 @@ def status(
     project: ProjectOption = "",
     as_json: JsonOption = False,
 ) -> None:
-    """Show facts, waiting digests, what each hook last did, and anything wrong."""
+    """Show what memory holds, what it did, and anything wrong."""
     from aios_hooks.health import status as health
 
     if line and as_json:

@@ -35,7 +35,7 @@ def audit(
     project: ProjectOption = "",
     as_json: JsonOption = False,
 ) -> None:
-    """Grade a scope out of 100: context, connections, capabilities and cadence."""
+    """Grade your memory, and say what would improve it most."""
     from aios_hooks.health.audit import run, trend
 
     vault, place = routed(scope, project)
@@ -54,7 +54,7 @@ def report(
     project: ProjectOption = "",
     as_json: JsonOption = False,
 ) -> None:
-    """Write an offline HTML page for the scope at hand, or outside a wired repo one for each scope."""
+    """Write a web page on what memory did for you this week."""
     from aios_hooks.health.report.content import page_content
     from aios_hooks.health.report.page import render
 

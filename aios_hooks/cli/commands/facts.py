@@ -116,7 +116,7 @@ def correct(
     project: ProjectOption = "",
     as_json: JsonOption = False,
 ) -> None:
-    """Supersede a fact. The old words are never loaded again.
+    """Replace a wrong fact. The old words are never loaded again.
 
     With a source's path in place of ID, the correction goes in corrections.md and is shown wherever that source is.
     """
@@ -155,7 +155,7 @@ def forget(
     project: ProjectOption = "",
     as_json: JsonOption = False,
 ) -> None:
-    """Retract a fact, so that no ingest brings it back, or stop a precedent from being quoted."""
+    """Drop a fact or a precedent. No ingest brings it back."""
     from aios_hooks.cli.submitting import submit_or_hand_over
     from aios_hooks.gateway.operations import Forget
 

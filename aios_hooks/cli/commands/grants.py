@@ -58,14 +58,14 @@ def revoke(
 
 
 def grants(as_json: JsonOption = False) -> None:
-    """List the grants, and which clients have a token on this machine."""
+    """List the grants, and which clients have an access key here."""
     from aios_hooks.service.tokens import holders
 
     vault = open_vault()
     found, with_token = _grants(vault), holders(vault)
     lines = [f"{each.client:<16}  {each.target:<24}  {','.join(each.rights)}" for each in found]
     lines = lines or ["No client has a grant. Give one with `aios grant CLIENT SCOPE[/PROJECT]`."]
-    lines += [f"With a token for HTTP: {', '.join(with_token)}"] if with_token else []
+    lines += [f"With an access key for HTTP: {', '.join(with_token)}"] if with_token else []
     show([{**_record(each), "token": each.client in with_token} for each in found], lines, as_json=as_json)
     known = {scope.name for scope in vault.scopes} | {project.key.lower() for project in vault.projects()}
     for each in found:
@@ -76,18 +76,18 @@ def grants(as_json: JsonOption = False) -> None:
 
 def token(
     client: Client,
-    withdraw: Annotated[bool, typer.Option("--revoke", help="End its token, and issue no other.")] = False,
+    withdraw: Annotated[bool, typer.Option("--revoke", help="End its access key, and issue no other.")] = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Issue a client's bearer token for `aios mcp --http`. It is shown once, and ends the earlier one."""
+    """Issue a client's access key for `aios mcp --http`. It is shown once, and ends the earlier one."""
     from aios_hooks.service import call_log, tokens
 
     vault, client = open_vault(), client_name(client)
     if withdraw:
         if client not in tokens.holders(vault):
-            raise AiosError(f"{client} has no token on this machine. `aios grants` lists those that do.")
+            raise AiosError(f"{client} has no access key on this machine. `aios grants` lists those that do.")
         tokens.withdraw(vault, client)
-        show({"client": client, "token": None}, [f"Ended {client}'s token."], as_json=as_json)
+        show({"client": client, "token": None}, [f"Ended {client}'s access key."], as_json=as_json)
     else:
         issued = tokens.issue(vault, client)
         show({"client": client, "token": issued}, [issued], as_json=as_json)

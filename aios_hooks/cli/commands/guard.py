@@ -16,7 +16,7 @@ from aios_hooks.vault.vault import Vault, find_vault, open_vault
 
 
 def register(app: typer.Typer) -> None:
-    guard = typer.Typer(help="The guard on an agent's commands.", no_args_is_help=True, rich_markup_mode=None)
+    guard = typer.Typer(help="Ask what the guard would do with a command.", no_args_is_help=True, rich_markup_mode=None)
     guard.command(cls=TextCommand)(explain)
     app.add_typer(guard, name="guard")
 

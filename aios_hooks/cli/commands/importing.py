@@ -19,7 +19,7 @@ Folder = Annotated[str, typer.Argument(metavar="DIR")]
 
 
 def register(app: typer.Typer) -> None:
-    group = typer.Typer(help="Bring in what you already have. The original is never changed.", no_args_is_help=True)
+    group = typer.Typer(help="Bring in past sessions, notes or an older vault.", no_args_is_help=True)
     group.command()(sessions)
     group.command("vault")(shell_vault)
     group.command()(notes)

@@ -37,7 +37,7 @@ def ingest(
     project: ProjectOption = "",
     as_json: JsonOption = False,
 ) -> None:
-    """Turn queued digests into facts: this repo's, or outside a wired repo every project's."""
+    """Turn past sessions into facts. Outside a wired repo, it takes every project's."""
     if sum(map(bool, (engine, brief, plan, listing))) > 1:
         raise UsageError("Give only one of --engine, --brief, --apply and --list.")
     vault = open_vault()
@@ -75,7 +75,7 @@ def ingest(
 
 def engine(
     name: Annotated[str, typer.Argument(metavar="NAME", help="rules, claude, codex, gemini, openai or command.")] = "",
-    model: Annotated[str, _text("NAME", "The model, for claude and openai.")] = "",
+    model: Annotated[str, _text("NAME", "The model, for any engine but rules and command.")] = "",
     url: Annotated[str, _text("URL", "The endpoint, for openai.", "--url")] = "",
     key_variable: Annotated[str, _text("NAME", "The environment variable that holds the endpoint's key.")] = "",
     command: Annotated[str, _text("WORDS", "The program and its arguments, for command.")] = "",

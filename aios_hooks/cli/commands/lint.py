@@ -14,7 +14,7 @@ def register(app: typer.Typer) -> None:
 
 
 def lint(scope: ScopeOption = "", project: ProjectOption = "", as_json: JsonOption = False) -> None:
-    """Find broken links, gaps, orphans, duplicates, drift and what is stale. It never edits.
+    """Find broken links, duplicates and stale notes in the vault. It never edits.
 
     In a wired repo it looks at that repo's scope, and elsewhere at the whole vault.
     """

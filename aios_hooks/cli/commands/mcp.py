@@ -19,13 +19,13 @@ def mcp(
         str,
         typer.Option(metavar="NAME", help="Whose grants apply. With --http, the one to admit.", show_default=False),
     ] = "",
-    http: Annotated[bool, typer.Option("--http", help="Serve on 127.0.0.1, to clients that have a token.")] = False,
+    http: Annotated[bool, typer.Option("--http", help="Serve on 127.0.0.1, to clients with an access key.")] = False,
     port: Annotated[
         int | None,
         typer.Option(metavar="N", min=0, max=65535, help=f"For --http. By default {_PORT}; 0 takes any free one."),
     ] = None,
 ) -> None:
-    """Serve the vault to an MCP client, over standard input and output or HTTP.
+    """Serve the vault to an MCP client.
 
     Example: aios grant cursor main; aios mcp --client cursor
     """

@@ -17,7 +17,7 @@ def rebuild(
     verify: Annotated[bool, typer.Option("--verify", help="Prove that a fresh clone gives the same answers.")] = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Make the search index and every cache anew, from the Markdown alone."""
+    """Make the search index and every cache anew."""
     from aios_hooks.health.rebuild import rebuild as rebuild_state
     from aios_hooks.health.rebuild import rebuild_and_verify
 

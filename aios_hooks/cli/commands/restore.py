@@ -32,7 +32,7 @@ def restore(
     ] = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Bring back unsaved work that an agent's call removed or replaced.
+    """Bring back unsaved work that an agent removed or replaced.
 
     With no ID, it lists such calls, newest first. With one, it puts back the unsaved files that the call changed,
     after saving what is there now.

@@ -20,7 +20,7 @@ def activity(
     project: ProjectOption = "",
     as_json: JsonOption = False,
 ) -> None:
-    """Show the scope's priorities, recent work, open threads and repeated work.
+    """Show priorities, recent work, open threads and repeats.
 
     Example: aios activity --days 1
     """

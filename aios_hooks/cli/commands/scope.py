@@ -10,7 +10,7 @@ from aios_hooks.vault.vault import open_vault
 
 
 def register(app: typer.Typer) -> None:
-    group = typer.Typer(help="Scopes keep parts of your life apart, such as work and home.", no_args_is_help=True)
+    group = typer.Typer(help="Keep parts of your life apart, such as work and home.", no_args_is_help=True)
     group.command("add")(scope_add)
     group.command("list")(scope_list)
     group.command("check")(scope_check)
@@ -20,10 +20,10 @@ def register(app: typer.Typer) -> None:
 def scope_add(
     name: Annotated[str, typer.Argument(metavar="NAME")],
     tokens: Annotated[
-        str, typer.Option(metavar="REGEX", help="Words of this scope that may enter no other.", show_default=False)
+        str, typer.Option(metavar="REGEX", help="Its walled words, which may enter no other scope.", show_default=False)
     ] = "",
     allow_from: Annotated[
-        list[str] | None, typer.Option(metavar="SCOPE", help="A scope whose tokens may enter this one. May repeat.")
+        list[str] | None, typer.Option(metavar="SCOPE", help="Let in that scope's walled words. May repeat.")
     ] = None,
 ) -> None:
     """Add a scope, or give one its wall.
@@ -42,7 +42,7 @@ def scope_list(as_json: JsonOption = False) -> None:
     rows = [{"scope": x.name, "label": x.label, "tokens": x.tokens, "allow_from": list(x.allow_from)} for x in scopes]
     lines = [
         x.name
-        + (f"  tokens: {x.tokens}" if x.tokens else "")
+        + (f"  walled words: {x.tokens}" if x.tokens else "")
         + (f"  allows: {', '.join(x.allow_from)}" if x.allow_from else "")
         for x in scopes
     ]
@@ -55,11 +55,11 @@ def scope_check(
     project: ProjectOption = "",
     as_json: JsonOption = False,
 ) -> None:
-    """Find secrets, and other scopes' tokens, in a draft that belongs to this scope."""
+    """Find secrets, and other scopes' walled words, in a draft that belongs to this scope."""
     from aios_hooks.policy.screen import Screen
 
     vault, place = routed(scope, project)
     found = Screen(vault, place.scope).findings(file_text(file))
-    lines = [f"line {number} holds {what}" for number, what in found] or ["No secret, and no token of another scope."]
+    lines = [f"line {number} holds {what}" for number, what in found] or ["No secret, and no walled word."]
     show([{"line": number, "message": what} for number, what in found], lines, as_json=as_json)
     raise typer.Exit(bool(found))

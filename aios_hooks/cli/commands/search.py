@@ -23,7 +23,7 @@ def search(
     project: ProjectOption = "",
     as_json: JsonOption = False,
 ) -> None:
-    """Find passages in the scope's notes and the repo's instructions and decision records.
+    """Search facts, notes, past conversations and commits.
 
     Example: aios search "why is the pool capped" -n 3
     """
@@ -36,7 +36,7 @@ def show_note(
     project: ProjectOption = "",
     as_json: JsonOption = False,
 ) -> None:
-    """Show the Knowledge Map, or a note of the scope, with only the facts that stand."""
+    """Show a note's current text, or the Knowledge Map."""
     from aios_hooks.recall.follow_link import follow
 
     vault, place = routed(scope, project)

@@ -162,7 +162,7 @@ def _wire_many(repos: list[str], plan: "Callable[[str], Wiring]", *, dry_run: bo
 
 
 def unwire(repo: Repo) -> None:
-    """Undo `wire`. The project's memory stays in the vault."""
+    """Disconnect a repo. The project's memory stays in the vault."""
     from aios_hooks.setup.wiring.wire import unwire as disconnect
 
     print(disconnect(open_vault(), command_line(), repo))

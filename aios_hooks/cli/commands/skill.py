@@ -15,7 +15,7 @@ _NONE = "No skill yet. Make one with `aios skill new NAME`."
 
 
 def register(app: typer.Typer) -> None:
-    group = typer.Typer(help="Your own skills, kept in the vault.", no_args_is_help=True)
+    group = typer.Typer(help="Make, check and enable your own skills.", no_args_is_help=True)
     for command in (skill_new, skill_list, skill_enable, skill_disable, skill_check):
         group.command(command.__name__.removeprefix("skill_"))(command)
     app.add_typer(group, name="skill")
@@ -61,7 +61,7 @@ def skill_list(as_json: JsonOption = False) -> None:
 
 
 def skill_enable(name: Name) -> None:
-    """Link a skill where clients find it, and list it in the master prompt."""
+    """Link a skill where clients find it, and list it in the vault's AGENTS.md."""
     from aios_hooks.skills.manage import enable_skill
 
     warn(enable_skill(open_vault(), command_line(), name))

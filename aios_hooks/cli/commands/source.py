@@ -12,7 +12,7 @@ from aios_hooks.gateway.caller import command_line
 
 
 def register(app: typer.Typer) -> None:
-    group = typer.Typer(help="Raw inputs for the wiki, which never change.", no_args_is_help=True)
+    group = typer.Typer(help="Store articles and other raw inputs for the wiki.", no_args_is_help=True)
     group.command("add")(source_add)
     group.command("list")(source_list)
     app.add_typer(group, name="source")

@@ -23,7 +23,7 @@ def sync(
     ] = "",
     as_json: JsonOption = False,
 ) -> None:
-    """Commit edits made by hand, merge what other machines pushed, and push.
+    """Merge the vault with its git remote, and push.
 
     Example: aios sync --remote git@example.com:me/vault.git
     """

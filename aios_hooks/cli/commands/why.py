@@ -32,7 +32,7 @@ def why(
     project: ProjectOption = "",
     as_json: JsonOption = False,
 ) -> None:
-    """Show the facts, conversations and commits behind some code, or where a fact came from and when it was given.
+    """Show why some code is as it is, or where a fact came from.
 
     Example: aios why src/retry.py:MAX_ATTEMPTS
     """

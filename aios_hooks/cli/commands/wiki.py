@@ -21,7 +21,7 @@ from aios_hooks.vault.vault import open_vault
 
 
 def register(app: typer.Typer) -> None:
-    group = typer.Typer(help="Concept notes and references.", no_args_is_help=True)
+    group = typer.Typer(help="Write wiki notes, or take in edits made by hand.", no_args_is_help=True)
     group.command("write")(wiki_write)
     group.command("update")(wiki_update)
     app.add_typer(group, name="wiki")

@@ -62,7 +62,7 @@ def _file(transaction: Transaction, note: str) -> str:
 
 
 def _screened(screen: Screen, cues: str) -> str:
-    """Without any phrase that holds a secret or another scope's token."""
+    """Without any phrase that holds a secret or another scope's walled word."""
     clean = set(phrases_of(screen.mask(cues)))
     row = joined([phrase for phrase in phrases_of(cues) if phrase in clean])
     return row if screen.mask(row) == row else ""

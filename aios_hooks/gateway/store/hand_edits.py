@@ -1,4 +1,4 @@
-"""What must not enter the vault's history, even by hand: secrets, another scope's tokens, and changes to a source."""
+"""What must not enter the vault's history, even by hand: secrets, walled words, and changes to a source."""
 
 from collections.abc import Iterable
 from pathlib import Path

@@ -51,7 +51,7 @@ def _effect(options: Options) -> str:
     effects = {
         "grant": ("give a client rights", bool(action)),
         "revoke": ("take a client's rights away", bool(action)),
-        "token": ("make or end a client's token", bool(action)),
+        "token": ("make or end a client's access key", bool(action)),
         "mcp": ("act as another client", True),
         "scope": ("change the scopes or the wall", action not in _LISTING),
         "wire": ("give a repo a scope's memory", not options.has("--check")),

@@ -93,7 +93,7 @@ def history(vault: Vault) -> Iterator[Fault]:
 def notes(vault: Vault) -> Iterator[Fault]:
     if not vault.exists(layout.MASTER_PROMPT):
         fix = f"Run `{_git(vault)} restore {layout.MASTER_PROMPT}`."
-        yield Fault(f"The master prompt, {layout.MASTER_PROMPT}, is missing.", fix, WARN)
+        yield Fault(f"The vault's {layout.MASTER_PROMPT} is missing.", fix, WARN)
     files = files_below(vault, "AIOS")
     for folder, names in by_folder(files).items():
         for name, original in conflict_copies(vault, folder, names).items():
