@@ -56,7 +56,7 @@ def list_hooks(repo, home):
     """The hooks that Codex finds when started in `repo`."""
     _config(home)
     require("codex")
-    argv = [sys.executable, "-m", "tests.harness.codex"]
+    argv = [sys.executable, "-P", "-m", "tests.harness.codex"]  # the repo may have a `tests` of its own
     outcome = run_program(repo, argv, env={**ENVIRONMENT, "PYTHONPATH": Path(__file__).parents[2]}, home=home)
     assert outcome.returncode == 0, outcome.stderr
     return json.loads(outcome.stdout)
