@@ -1,4 +1,4 @@
-"""What ingest has done by itself since a project's last start, kept for the start line.
+"""What ingest and agents have kept since a project's last start, kept for the start line.
 
 Facts are kept by id, so that their words stand in the vault alone.
 """
@@ -26,7 +26,8 @@ def keep(
         news["facts"] = news.get("facts", []) + fact_ids
         news["tokens"] = news.get("tokens", 0) + tokens
         news["cost"] = news.get("cost", 0) + cost
-        news["capped"] = capped
+        if capped or tokens or cost:  # only a model's run knows
+            news["capped"] = capped
         machine.save_state(_path(vault, project), news)
 
 
@@ -41,7 +42,7 @@ def tell(vault: Vault, project: Project) -> str:
     new_ids = set(news["facts"])
     facts = [fact for fact in read_facts(vault, project, everything=True, problems=[]) if fact.id in new_ids]
     learned = sorted((fact for fact in facts if fact.is_current), key=lambda fact: fact.source != "user")
-    held = sum(fact.is_proposed for fact in facts)
+    held = sum(fact.awaits_verdict for fact in facts)
     sentences = []
     if learned:
         from aios_hooks.redact.redactor import redact
@@ -54,7 +55,7 @@ def tell(vault: Vault, project: Project) -> str:
         sentences.append(f"{count(held, 'new fact')} to look at in `aios review`.")
     if price := _price(news):
         sentences.append(f"The model's reading cost {price}.")
-    if news["capped"]:
+    if news.get("capped"):
         sentences.append("It reached its daily cap (ingest.daily_usd, daily_calls), and goes on the next day.")
     return " ".join(sentences)
 

@@ -102,6 +102,11 @@ class Fact:
         return self.status == PROPOSED
 
     @property
+    def awaits_verdict(self) -> bool:
+        """Whether it, or the check that it carries, waits for the user to accept it."""
+        return self.is_proposed or (self.is_current and self.check_is_proposed)
+
+    @property
     def is_aged(self) -> bool:
         return self.status == AGED
 

@@ -1,7 +1,9 @@
 """The gateway's front door: one operation from one caller."""
 
+from contextlib import suppress
 from dataclasses import replace
 
+from aios_hooks.background import learned
 from aios_hooks.errors import AiosError
 from aios_hooks.gateway.caller import Caller
 from aios_hooks.gateway.facts.append import append
@@ -31,7 +33,11 @@ def submit(vault: Vault, caller: Caller, project: Project, operation: Operation,
         transaction.message = f"{operation.op.title()} {outcome.id or 'a note'} in {project.key}"
         return outcome
 
-    return write(vault, caller, "", work, undoable=True)
+    outcome = write(vault, caller, "", work, undoable=True)
+    if caller.model and outcome.result in ("added", "corrected", "proposed"):
+        with suppress(OSError):  # the fact is stored, even if a sandbox keeps this machine's state read-only
+            learned.keep(vault, project, [outcome.id])  # the client did not ask the user, so the next start tells them
+    return outcome
 
 
 def submit_source_correction(vault: Vault, caller: Caller, project: Project, path: str, text: str) -> Outcome:

@@ -188,10 +188,13 @@ class Outcome:
     id: str
     path: str
     similar: str = ""  # a current fact that the new one resembles, and may be meant to correct
+    reason: str = ""  # why the fact waits for review, or why its check does
 
     def said(self) -> str:
         """The outcome in words, for whoever asked for the change."""
         said = _SAID[self.result].format(id=self.id, path=self.path)
+        if self.reason:
+            said += f"\nHeld: {self.reason}."
         if self.similar:
             said += f"\nIt resembles {self.similar}. If that one no longer holds: aios forget {self.similar}"
         return said

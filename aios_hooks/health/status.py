@@ -88,7 +88,7 @@ def _project_line(row: dict[str, Any]) -> str:
     if row["needs_ingest"]:
         oldest = f" (the oldest for {count(row['queue_days'], 'day')})" if row["queue_days"] else ""
         parts.append(f"{count(row['queued'], 'digest')} waiting{oldest}")
-    if waiting := row["proposed"] + row["disputed"]:
+    if waiting := row["to_review"]:
         parts.append(f"{waiting} to review")
     return f"{row['project']}: {', '.join(parts)}"
 
@@ -96,12 +96,14 @@ def _project_line(row: dict[str, Any]) -> str:
 def _project(vault: Vault, project: Project, wrong: list[str]) -> dict[str, Any]:
     facts = read_facts(vault, project, everything=True, problems=wrong)
     statuses = [fact.status for fact in facts]
+    disputed = disputed_ids(facts)
     queue = ingest_runs.waiting(vault, project)
     return {
         "project": project.key,
         "facts": statuses.count("current"),
         "proposed": statuses.count("proposed"),
-        "disputed": len(disputed_ids(facts)),
+        "disputed": len(disputed),
+        "to_review": len(disputed | {fact.id for fact in facts if fact.awaits_verdict}),
         "queued": len(queue),
         "needs_ingest": bool(ingest_runs.waiting_for_user(vault, project)),
         "queue_days": days_since(digests.session_name(queue[0])) if queue else 0,

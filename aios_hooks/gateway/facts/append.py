@@ -71,7 +71,7 @@ class _Request:
         if known.is_proposed and self._provenance.is_firmly_the_users:
             return states.accept_as_the_users(self._transaction, known, self._provenance)
         if gained_conditions and known.is_current:
-            return Outcome("corrected", known.id, known.path)
+            return Outcome("corrected", known.id, known.path, reason=states.reason_check_waits(known))
         return states.unchanged(known)
 
     def compare_with_retired(self) -> RetiredMatch:

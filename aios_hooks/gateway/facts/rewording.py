@@ -74,13 +74,22 @@ def _drops_no_limit(text: str, passage: str) -> bool:
 
 def _takes_same_side(text: str, passage: str) -> bool:
     ours, theirs = Stance(text), Stance(_GERUND_STOP.sub("do not", passage))
-    if (ours.affirmed & theirs.denied | ours.denied & theirs.affirmed) - _IDLE:
+    at_odds = (ours.affirmed & theirs.denied | ours.denied & theirs.affirmed) - _IDLE
+    if ours.denied and ours.denied <= theirs.denied:
+        # "Don't use print for debugging, use logging" rules out no debugging: "Use logging for debugging, not print".
+        at_odds -= (_setting(text) & _setting(passage)) - theirs.targets - ours.denied
+    if at_odds:
         return False
     if theirs.denied and not ours.denied:  # a denial may reach over a comma, as in "don't use tabs, or add semicolons"
         return False
     shared = (set(wording(text).terms) & set(wording(passage).terms)) - _IDLE
     orders = [[term for term in dict.fromkeys(wording(each).terms) if term in shared] for each in (text, passage)]
     return orders[0] == orders[1] or bool(ours.denied)  # "tabs over spaces" is not "spaces over tabs"
+
+
+def _setting(text: str) -> set[str]:
+    """The terms that say where or when, as in "for debugging"."""
+    return {term for place in _PLACE.findall(text) for term in wording(place).terms}
 
 
 def _clauses(text: str) -> list[frozenset[str]]:

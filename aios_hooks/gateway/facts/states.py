@@ -41,7 +41,7 @@ def sign(transaction: Transaction, fact: Fact, address: str) -> None:
 def add(transaction: Transaction, fact: Fact, provenance: Provenance) -> Outcome:
     _write_into_note(transaction, fact)
     _log(transaction, fact, "append", provenance.evidence)
-    return Outcome("added", fact.id, fact.path)
+    return Outcome("added", fact.id, fact.path, reason=reason_check_waits(fact))
 
 
 def propose(transaction: Transaction, fact: Fact, provenance: Provenance, reason: str) -> Outcome:
@@ -50,7 +50,7 @@ def propose(transaction: Transaction, fact: Fact, provenance: Provenance, reason
     _write_into_note(transaction, fact)
     _log(transaction, fact, "propose", provenance.evidence)
     _log(transaction, fact, "hold", reason)
-    return Outcome("proposed", fact.id, fact.path)
+    return Outcome("proposed", fact.id, fact.path, reason=reason)
 
 
 def supersede(transaction: Transaction, old: Fact, new: Fact, provenance: Provenance) -> Outcome:
@@ -59,7 +59,7 @@ def supersede(transaction: Transaction, old: Fact, new: Fact, provenance: Proven
     settle_dispute(transaction, old, new)
     _hand_over(transaction, old, new)
     _log(transaction, new, "correct", provenance.evidence)
-    return Outcome("corrected", new.id, new.path)
+    return Outcome("corrected", new.id, new.path, reason=reason_check_waits(new))
 
 
 def accept(transaction: Transaction, fact: Fact) -> Outcome:
@@ -140,6 +140,13 @@ def rewrite(transaction: Transaction, fact: Fact) -> None:
 
 def unchanged(fact: Fact) -> Outcome:
     return Outcome("unchanged" if fact.is_current else "proposed", fact.id, fact.path)
+
+
+def reason_check_waits(fact: Fact) -> str:
+    """Empty unless the fact has a check that the user has yet to accept."""
+    if fact.check_is_proposed:
+        return f"its check, which only reminds until the user runs `aios review --accept {fact.id}`"
+    return ""
 
 
 def may_correct(transaction: Transaction, path: str) -> bool:

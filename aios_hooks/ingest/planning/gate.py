@@ -17,7 +17,7 @@ from aios_hooks.ingest.planning import doubts, placing
 from aios_hooks.ingest.planning.brief import Brief
 from aios_hooks.ingest.planning.evidence import Evidence, find_evidence
 from aios_hooks.ingest.planning.plan import Plan, PlanError, Step
-from aios_hooks.ingest.queue.proposals import Proposal
+from aios_hooks.ingest.queue.proposals import Proposal, Skip
 from aios_hooks.ingest.queue.second_thoughts import stems_of
 from aios_hooks.words.duplicates import judge, resembled
 from aios_hooks.words.wording import NOT, wording
@@ -91,8 +91,11 @@ def _amend(view: Transaction, brief: Brief, step: Step, proposed: Fact) -> list[
         operation, provenance = _correct(view, brief, step, old)
     else:
         operation, provenance = _correct(view, brief, step, proposed)
-    if provenance.doubt or (is_the_users(old or proposed) and provenance.source != "user"):
-        return []
+    doubt = provenance.doubt
+    if not doubt and is_the_users(old or proposed) and provenance.source != "user":
+        doubt = "only a quote of the user's can change it"
+    if doubt:
+        return [(Skip(f"{proposed.id} was not amended, and still waits for review: {doubt}."), provenance)]
     if step.text == proposed.text and not old:
         said_again = {"text": step.text, "kind": proposed.kind, "to": placing.target_of(proposed)}
         return [(validated(Append, said_again), provenance)]

@@ -18,7 +18,15 @@ from aios_hooks.instructions.files import NAMES
 from aios_hooks.instructions.loaded import Loaded
 from aios_hooks.vault.layout import Project
 
-Proposal = tuple[Append | Correct | Forget | Cue, Provenance]
+
+@dataclass(frozen=True)
+class Skip:
+    """A step of a plan that changes nothing, and is only reported."""
+
+    reason: str
+
+
+Proposal = tuple[Append | Correct | Forget | Cue | Skip, Provenance]
 _CHANGES = ("corrected", "forgotten", "proposed", "archived", "cued")
 
 
@@ -52,7 +60,7 @@ def unsaid_by_repo(project: Project, proposals: list[Proposal]) -> list[Proposal
         return proposals
     said = [Loaded(project.checkout, "", (name,)) for name in NAMES]
 
-    def is_said(operation: Append | Correct | Forget | Cue) -> bool:
+    def is_said(operation: object) -> bool:
         if not isinstance(operation, Append) or operation.to != "project":
             return False
         return any(file.says(Fact("", operation.text, operation.kind)) for file in said)
@@ -67,12 +75,14 @@ def apply_proposals(
     for operation, provenance in proposals:
         if isinstance(operation, Cue):
             ingested.results["cued"] += _give_cues(transaction, project, operation)
+        elif isinstance(operation, Skip):
+            ingested.lines.append(f"skipped: {operation.reason}")
         elif obstacle := _obstacle(transaction, project, operation):  # one such fact must not jam the queue
             ingested.lines.append(f"skipped: {obstacle}")
         else:
             outcome = _apply(transaction, project, operation, provenance)
             text = "" if isinstance(operation, Forget) else one_line(screen.mask(operation.text))
-            _count(outcome, text, provenance, ingested)
+            _count(outcome, text, ingested)
 
 
 def _give_cues(transaction: Transaction, project: Project, operation: Cue) -> bool:
@@ -107,7 +117,7 @@ def _apply(
         return apply(transaction, project, without_place, provenance)
 
 
-def _count(outcome: Outcome, text: str, provenance: Provenance, ingested: Ingested) -> None:
+def _count(outcome: Outcome, text: str, ingested: Ingested) -> None:
     ingested.results[outcome.result] += 1
     if outcome.result in ("unchanged", "retired"):
         return
@@ -115,8 +125,8 @@ def _count(outcome: Outcome, text: str, provenance: Provenance, ingested: Ingest
     if outcome.similar:
         line += f" (resembles {outcome.similar})"
     if outcome.result == "proposed":
-        ingested.held[outcome.id] = provenance.doubt
-        line += f" (held: {provenance.doubt})" if provenance.doubt else ""
+        ingested.held.setdefault(outcome.id, outcome.reason)
+        line += f" (held: {outcome.reason or 'it was waiting for review already'})"
     elif outcome.result != "forgotten":
         ingested.learned.append(outcome.id)
     ingested.lines.append(line)

@@ -31,11 +31,11 @@ def overdue_line(vault: Vault, project: Project, notes: dict[str, str]) -> str:
 
 
 def _to_review(note: str, stale: dict[str, list[str]]) -> int:
-    """How many of a note's facts are proposed, disputed or stale. Only the lines that could be so are parsed."""
+    """How many of a note's facts `aios review` would list. Only the lines that could be among them are parsed."""
     corrected: dict[str, list[str]] = {}
     for line in lines_with(note, " replaces="):
         corrected.setdefault(line.rpartition(" replaces=")[2].partition(" ")[0], []).append(line)
-    lines = lines_with(note, " status=proposed ") + [x for each in corrected.values() if len(each) > 1 for x in each]
+    lines = lines_with(note, "=proposed ") + [x for each in corrected.values() if len(each) > 1 for x in each]
     if stale:
         lines += [line for line in note.split("\n") if line.rpartition("^")[2].rstrip() in stale]
     if not lines:
@@ -44,7 +44,7 @@ def _to_review(note: str, stale: dict[str, list[str]]) -> int:
     from aios_hooks.vault.facts import disputed_ids
 
     facts = [parse_fact(line.lstrip("-*+ \t"), "fact", "") for line in lines]
-    waiting = {x.id for x in facts if x.is_proposed or (not x.retired and stale.get(x.id) == x.anchor_tokens)}
+    waiting = {x.id for x in facts if x.awaits_verdict or (not x.retired and stale.get(x.id) == x.anchor_tokens)}
     return len(waiting | disputed_ids(facts))
 
 

@@ -54,3 +54,26 @@ def test_an_agents_log_and_correction_load_as_rules_with_the_quote(repo):
     assert [(x["text"], x["kind"], x["source"], x["quote"]) for x in repo.json("facts")] == [
         ("Install packages with yarn, not pnpm.", "rule", "user", "we switched to yarn, don't use pnpm")
     ]
+
+
+def test_the_setting_of_a_ban_may_move_to_its_alternative_but_what_is_banned_may_not():
+    said = "Oh and no, don't use print for debugging, we use the logging module here."
+    assert quote_behind([said], "Use the logging module for debugging, not print.") == said
+    assert quote_behind([said], "Use print for debugging, not the logging module.") == ""
+    said = "don't deploy on Fridays, deploy on Mondays"
+    assert quote_behind([said], "Deploy on Fridays, not on Mondays.") == ""
+    assert quote_behind([said], "Deploy on Fridays and Mondays, not weekends.") == ""
+
+
+def test_what_an_agent_logs_is_told_at_the_next_start_with_all_that_waits_for_review(repo):
+    repo.session().say("never run pip install, use uv")
+    rule = repo.aios("log", "never run pip install, use uv", "--forbid-command", "pip install", env=AGENT).stdout
+    assert "Held: its check, which only reminds until the user runs `aios review --accept " in rule
+    guess = repo.aios("log", "Squash before merging.", "--kind", "rule", env=AGENT).stdout
+    assert "Held: a model proposed it, and the user did not say it." in guess
+    session = repo.session()
+    assert 'Learned 1 fact: "never run pip install, use uv"' in session.notice
+    assert "2 new facts to look at in `aios review`" in session.notice
+    assert len(repo.json("review")) == 2
+    assert "main/app: 1 fact, 2 to review" in repo.aios("status").stdout
+    assert "2 facts to review" in str(session.hook("UserPromptSubmit", prompt="go on"))

@@ -286,3 +286,21 @@ def test_plain_statements_load_however_people_wrap_them(bench, entry, text, kind
     bench.queue(entry)
     bench.run([add(text, "the job runs hourly", kind)])
     assert [(x.text, x.source) for x in bench.facts()] == [(text, source)]
+
+
+def test_an_amendment_that_changes_nothing_says_why(bench):
+    bench.queue("closing: I would squash before merging.")
+    bench.run([add("Squash before merging.", "squash before merging", "rule")])
+    (proposed,) = bench.facts("proposed")
+    bench.queue("closing: Commits get squashed before merging.")
+    step = {"op": "correct", "id": proposed.id, "text": "Squash commits.", "evidence": "Commits get squashed"}
+    assert f"{proposed.id} was not amended, and still waits for review: only a quote" in bench.run([step]).lines()[1]
+    assert bench.texts("proposed") == ["Squash before merging."]
+
+
+def test_a_held_correction_of_the_users_fact_is_reported_with_its_reason(bench):
+    bench.queue("user: Remember that the pool caps at 20.")
+    bench.run()
+    bench.queue("closing: The pool caps at 30 now.")
+    step = {"op": "correct", "id": bench.facts()[0].id, "text": "The pool caps at 30.", "evidence": "caps at 30"}
+    assert bench.run([step]).lines()[1].endswith("(held: a model's correction of what the user said)")
