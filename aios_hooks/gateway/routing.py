@@ -24,17 +24,24 @@ def route(vault: Vault, folder: str, scope: str = "", project: str = "") -> Proj
         scope = prefix
     if scope:
         scope = choose_scope(vault, scope)
-    if not name:
-        return here if here and scope in ("", here.scope) else Project(choose_scope(vault, scope))
-    if here and here.name == name and scope in ("", here.scope):
+    elif here:
+        scope = here.scope
+    if here and here.scope == scope and name in ("", here.name):
         return here
-    known = vault.projects(scope or (here.scope if here else ""))
+    if not name:
+        return Project(choose_scope(vault, scope))
+    return _project_named(vault.projects(scope), name, project)
+
+
+def _project_named(known: list[Project], name: str, as_typed: str) -> Project:
     found = [each for each in known if each.name.lower() == name]
     if len(found) > 1:
         raise UsageError(f"{name} could be {' or '.join(each.key for each in found)}. Add --scope.")
     if not found:
-        advice = f"Choose from {', '.join(each.key for each in known[:20])}, or run" if known else "Run"
-        raise UsageError(f"There is no project {project!r}. {advice} `aios wire REPO` to add one.")
+        advice = "Run"
+        if known:
+            advice = f"Choose from {', '.join(each.key for each in known[:20])}, or run"
+        raise UsageError(f"There is no project {as_typed!r}. {advice} `aios wire REPO` to add one.")
     return found[0]
 
 
@@ -45,8 +52,7 @@ def route_among(vault: Vault, wanted: str, places: list[Project], readable: list
     """
     wanted = composed(wanted).strip()
     if wanted.startswith(("/", "~/", "./", "../")) or wanted == ".":
-        here = project_at(vault, os.path.abspath(os.path.expanduser(wanted))) if wanted.isprintable() else None
-        return here if here and any(place.key == here.key for place in places) else None
+        return _wired_among(vault, wanted, places)
     if "/" in wanted:
         found = [place for place in places if place.key.lower() == wanted.lower().removesuffix("/")]
     else:
@@ -54,6 +60,15 @@ def route_among(vault: Vault, wanted: str, places: list[Project], readable: list
     if len(found) > 1:
         raise UsageError(f"That could be more than one project. Name one of: {choices(found)}.")
     return found[0] if found else None
+
+
+def _wired_among(vault: Vault, path: str, places: list[Project]) -> Project | None:
+    if not path.isprintable():
+        return None
+    project = project_at(vault, os.path.abspath(os.path.expanduser(path)))
+    if project and any(place.key == project.key for place in places):
+        return project
+    return None
 
 
 def choices(places: list[Project]) -> str:
@@ -85,7 +100,7 @@ def route_precedent(vault: Vault, folder: str, precedent_id: str, scope: str = "
     """The project that a precedent belongs to: the one at hand, or outside a wired repo any."""
     from aios_hooks.recall.precedents.explaining import find_precedent
 
-    first = route(vault, folder, scope, project) if scope or project or project_at(vault, folder) else Project("")
+    first = _place_at_hand(vault, folder, scope, project) or Project("")
     for place in [first] if first.name else vault.projects(first.scope):
         if find_precedent(vault, place, precedent_id):
             return place
@@ -97,7 +112,7 @@ def route_fact(vault: Vault, folder: str, fact_id: str, scope: str = "", project
     vault = recovered(vault)
     if is_precedent_id(fact_id.strip()):
         return route_precedent(vault, folder, fact_id.strip(), scope, project)
-    first = route(vault, folder, scope, project) if scope or project or project_at(vault, folder) else None
+    first = _place_at_hand(vault, folder, scope, project)
     places = [first] if first else []
     if not project:
         for name in [first.scope] if first else [each.name for each in vault.scopes]:
@@ -107,6 +122,17 @@ def route_fact(vault: Vault, folder: str, fact_id: str, scope: str = "", project
     for place in places:
         if any(fact.id == wanted for fact in read_facts(vault, place, everything=True, problems=unreadable)):
             return place
-    where = f"in {first.key if project else first.scope}" if first else "in the vault"
-    hint = f"It may be in a note that cannot be read: {unreadable[0]}" if unreadable else "`aios facts` lists the ids."
-    raise AiosError(f"No fact {where} has the id {wanted[:40]!r}. {hint}")
+    searched = "the vault"
+    if first:
+        searched = first.key if project else first.scope
+    hint = "`aios facts` lists the ids."
+    if unreadable:
+        hint = f"It may be in a note that cannot be read: {unreadable[0]}"
+    raise AiosError(f"No fact in {searched} has the id {wanted[:40]!r}. {hint}")
+
+
+def _place_at_hand(vault: Vault, folder: str, scope: str, project: str) -> Project | None:
+    """As `route`, but None when nothing is named and the folder is not wired."""
+    if scope or project or project_at(vault, folder):
+        return route(vault, folder, scope, project)
+    return None

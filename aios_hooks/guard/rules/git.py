@@ -64,16 +64,10 @@ def _family(git: GitCall) -> str | None:
     verb, options = git.verb, Options(git.args, "-b -B -c -C -m -o --orphan")
     first = "".join(options.operands[:1])
     if verb == "push":
-        forces = any(flag.startswith("--force") for flag in options.flags) or options.has(
-            "-f -d --delete --mirror --prune"
-        )
-        return "git_push" if forces or any(spec[:1] in "+:" for spec in options.operands) else None
+        return "git_push" if _forces_or_deletes(options) else None
     if verb in ("checkout", "switch"):
-        names_paths = options.dashes is not None or len(options.operands) > 1 or first.startswith((":", UNKNOWN))
-        names_paths |= "*" in first or (bool(first) and (UNKNOWN in git.cwd or os.path.lexists(f"{git.cwd}/{first}")))
-        names_paths &= verb == "checkout" and not options.has("-b") and (first != UNKNOWN or options.dashes is not None)
-        risky = names_paths or options.has("-f -B -C --force --force-create --discard-changes --pathspec-from-file")
-        return "git_discard" if risky else None
+        is_forced = options.has("-f -B -C --force --force-create --discard-changes --pathspec-from-file")
+        return "git_discard" if is_forced or _checks_out_paths(git, options) else None
     discards = {
         "reset": options.has("--hard"),
         "restore": options.has("-W --worktree") or not options.has("-S --staged"),
@@ -103,6 +97,28 @@ def _family(git: GitCall) -> str | None:
     return None if verb in ("add", "commit") or UNKNOWN in verb else "alias"
 
 
+def _forces_or_deletes(options: Options) -> bool:
+    if options.has("-f -d --delete --mirror --prune"):
+        return True
+    if any(flag.startswith("--force") for flag in options.flags):
+        return True
+    return any(refspec[:1] in "+:" for refspec in options.operands)
+
+
+def _checks_out_paths(git: GitCall, options: Options) -> bool:
+    """Whether a checkout may name files, and not only a branch."""
+    if git.verb != "checkout" or options.has("-b"):
+        return False
+    if options.dashes is not None:
+        return True
+    first = "".join(options.operands[:1])
+    if first == UNKNOWN:
+        return False
+    if len(options.operands) > 1 or first.startswith((":", UNKNOWN)) or "*" in first:
+        return True
+    return bool(first) and (UNKNOWN in git.cwd or os.path.lexists(f"{git.cwd}/{first}"))
+
+
 def _remember_moves(git: GitCall, scene: Scene) -> None:
     if git.verb in ("reset", "restore"):
         scene.git_steps.append("unstage")
@@ -119,23 +135,38 @@ def _remember_saved(git: GitCall, scene: Scene) -> None:
     cwd = root = os.path.realpath(git.cwd)
     while root != "/" and not os.path.lexists(os.path.join(root, ".git")):
         root = os.path.dirname(root)
+    paths = [os.path.normpath(os.path.join(cwd, path)) for path in operands]
     if git.verb == "stash":
-        action = operands.pop(0) if operands and options.dashes != 0 else "push"
-        scene.git_steps.append("stash " + action)
-        if action in ("pop", "apply"):
-            scene.stashed.clear()
-        elif action in ("push", "save"):
-            kinds = "s" if options.has("-S --staged") else "su"
-            kinds += "?!" if options.has("-a --all") else "?" if options.has("-u --include-untracked") else ""
-            paths = [os.path.normpath(os.path.join(cwd, path)) for path in operands if action == "push"]
-            scene.stashed += [(path, kinds) for path in paths or [root]] + ([] if paths else _added(scene))
+        _remember_stash(options, paths, root, scene)
     elif git.verb == "add":
-        paths = [os.path.normpath(os.path.join(cwd, path)) for path in operands] or [root]
-        scene.git_steps += [f"add {'su' if options.has('-u --update') else 'su?'} {path}" for path in paths]
+        kinds = "su" if options.has("-u --update") else "su?"
+        scene.git_steps += [f"add {kinds} {path}" for path in paths or [root]]
     else:
         scene.committed += _added(scene)
-        scene.committed += [(os.path.normpath(os.path.join(cwd, path)), "su") for path in operands]
-        scene.committed += [] if operands else [(root, "su" if options.has("-a --all") else "s")]
+        scene.committed += [(path, "su") for path in paths]
+        if not paths:
+            scene.committed.append((root, "su" if options.has("-a --all") else "s"))
+
+
+def _remember_stash(options: Options, paths: list[str], root: str, scene: Scene) -> None:
+    """`paths` has one for each operand, of which the first may be the action."""
+    action = "push"
+    if options.operands and options.dashes != 0:
+        action, paths = options.operands[0], paths[1:]
+    scene.git_steps.append(f"stash {action}")
+    if action in ("pop", "apply"):
+        scene.stashed.clear()
+    if action not in ("push", "save"):
+        return
+    kinds = "s" if options.has("-S --staged") else "su"
+    if options.has("-a --all"):
+        kinds += "?!"
+    elif options.has("-u --include-untracked"):
+        kinds += "?"
+    if action == "push" and paths:  # the operands of `save` are its message
+        scene.stashed += [(path, kinds) for path in paths]
+    else:
+        scene.stashed += [(root, kinds), *_added(scene)]
 
 
 def _added(scene: Scene) -> list[tuple[str, str]]:

@@ -23,19 +23,9 @@ _WRITERS = ("write_text", "write_bytes", "writeFile", "writeFileSync", "file_put
 _READERS = ("read_text", "read_bytes", "readFile", "readFileSync", "file_get_contents", "dotenv_values", "read")
 _PRINTERS = ("print", "pprint", "puts", "log", "echo", "say", "p", "stdout")
 _PATH_WORDS = (
-    "os",
-    "path",
-    "pathlib",
-    "Path",
-    "join",
-    "resolve",
-    "expanduser",
-    "expand_path",
-    "abspath",
-    "str",
-    "r",
-    "f",
-)
+    "os", "path", "pathlib", "Path", "join", "resolve", "expanduser", "expand_path", "abspath", "str", "r", "f",
+    "process", "env", "environ", "ENV", "Dir", "File", "tempfile",
+)  # fmt: skip
 _TEMP_MAKERS = ("mkdtemp", "mkstemp", "gettempdir", "tmpdir", "mkdtempSync", "NamedTemporaryFile", "TemporaryDirectory")
 _TEMP_PATH = "/tmp/tmp.XXXXXXXXXX"
 _HOME_WORDS = ("home", "homedir", "HOME")
@@ -122,17 +112,25 @@ class _Script:
             return None
         path = self._path(index, token.endswith(("_text", "_bytes")))
         modes = [item[1:] for argument in self._arguments(index)[1:2] for item in argument if item[0] in "'\""]
-        mode = "".join(modes[:1]) if token == "open" else "r" if token in _READERS else token[0].replace("f", "w")
-        if mode[:1] in ("w", "a", "x") or "+" in mode:
-            writes = token != "open" or any(name.startswith(("write", "dump", "print", "to_")) for name in self.tokens)
-            empties = mode[0] == "w" and (not writes or self._arguments(index)[1:2] in ([["'"]], [['"']]))
-            return self._change(APPEND if mode[0] == "a" else REPLACE if empties else EDIT, path, False)
+        mode = _mode_of(token, "".join(modes[:1]))
+        if mode.startswith("a"):
+            return self._change(APPEND, path, tree=False)
+        if mode.startswith("w") and self._writes_nothing(index, token):
+            return self._change(REPLACE, path, tree=False)
+        if mode.startswith(("w", "x")) or "+" in mode:
+            return self._change(EDIT, path, tree=False)
         shows = "-p" in self.call.args or any(name in _PRINTERS for name in self.tokens)
         if shows and is_secret_file(path) and not any(name in ("keys", "len", "split") for name in self.tokens):
             from aios_hooks.guard.rules.secret_files import check_read, reaches_screen
 
             return check_read(self.call.path(path), self.scene) if reaches_screen(self.call) else None
         return None
+
+    def _writes_nothing(self, index: int, token: str) -> bool:
+        """Whether a file that is opened for writing is left empty."""
+        if token == "open" and not any(name.startswith(("write", "dump", "print", "to_")) for name in self.tokens):
+            return True
+        return self._arguments(index)[1:2] in ([["'"]], [['"']])
 
     def _printed(self, argument: _Tokens) -> Verdict | None:
         names = [item.lstrip("'\"") for item in argument]
@@ -199,26 +197,51 @@ class _Script:
         return self._value(self.tokens[start : index - 1])
 
     def _value(self, tokens: _Tokens) -> str:
-        value, joiner = "", ""
+        """The path or the text that an expression builds."""
+        value, is_new_part = "", False
         for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], " "], strict=False):
             if token.lstrip("'\"") in _HOME_WORDS and (token.isidentifier() or "environ" in tokens or "ENV" in tokens):
                 piece = self.scene.home
             elif token[0] in "'\"`":
-                piece = token[1:].replace("$ENV{HOME}", "~").replace("${process.env.HOME}", "~")
-                piece = self.scene.home + piece[1:] if piece.startswith("~") else piece
-                piece = piece.partition("{")[0].rstrip("$#") + UNKNOWN if "{" in piece else piece
+                piece = self._string_value(token)
             elif token in _TEMP_MAKERS:
                 return _TEMP_PATH
             elif token.isidentifier():
-                is_plumbing = token in (*_PATH_WORDS, "process", "env", "environ", "ENV", "Dir", "File", "tempfile")
-                is_variable = token in self.variables and before != "." and after[0] not in "'\""  # not os.path or f"…"
-                piece = self.variables[token] if is_variable else "" if is_plumbing else UNKNOWN
+                piece = self._name_value(before, token, after)
             else:
-                joiner = "/" if token in (",", "/") else joiner
+                is_new_part = is_new_part or token in (",", "/")
                 continue
             if piece:
-                value, joiner = os.path.join(value, piece) if joiner and value else value + piece, ""
+                value = os.path.join(value, piece) if is_new_part else value + piece
+                is_new_part = False
         return value[:4096] or UNKNOWN
+
+    def _string_value(self, token: str) -> str:
+        """A string's text, up to the first thing that is put into it."""
+        text = token[1:].replace("$ENV{HOME}", "~").replace("${process.env.HOME}", "~")
+        if text.startswith("~"):
+            text = self.scene.home + text[1:]
+        if "{" in text:
+            return text.partition("{")[0].rstrip("$#") + UNKNOWN
+        return text
+
+    def _name_value(self, before: str, name: str, after: str) -> str:
+        """What a name adds to a path: a variable's value, or nothing for a word such as `join`."""
+        may_be_variable = before != "." and after[0] not in "'\""  # not in os.path or f"…"
+        if may_be_variable and name in self.variables:
+            return self.variables[name]
+        if name in _PATH_WORDS:
+            return ""
+        return UNKNOWN
+
+
+def _mode_of(function: str, mode_argument: str) -> str:
+    """The mode in which a function opens its file, as `open` spells it."""
+    if function == "open":
+        return mode_argument
+    if function in _READERS:
+        return "r"
+    return "a" if function == "appendFileSync" else "w"
 
 
 def _tokens(code: str, slashes_comment: bool) -> _Tokens:

@@ -6,15 +6,16 @@ from aios_hooks.guard.shell.call import HERE, UNKNOWN, Call, Input
 from aios_hooks.guard.shell.expansion import Expansion, Shell
 from aios_hooks.guard.shell.parser import parse
 from aios_hooks.guard.shell.programs import LOCAL_PROGRAMS, WRAPPED_PROGRAMS
-from aios_hooks.guard.shell.syntax import MAX_DEPTH, Command, Part, Script, UnreadableError, Word, assigned_name
+from aios_hooks.guard.shell.state import operands_of, run_builtin, split_assignments
+from aios_hooks.guard.shell.syntax import MAX_DEPTH, Command, Part, Script, UnreadableError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from aios_hooks.guard.shell.output import Probe
+    from aios_hooks.guard.shell.wrappers import Inner
 
 _MAX_CALLS = 5_000
 _MAX_ROUNDS = 200
-_DECLARERS = ("export", "local", "declare", "readonly", "typeset")
 _WRAPPER_NAMES = """
     sudo doas env timeout gtimeout nice ionice stdbuf time exec flock taskset strace npx uvx dotenv env-cmd nohup
     command builtin setsid chronic caffeinate busybox unbuffer noglob bunx pnpx cross-env xvfb-run sh bash zsh dash
@@ -99,7 +100,10 @@ class _Walk:
         if len(self.calls) > _MAX_CALLS:
             raise UnreadableError("it has too many steps to follow")
         expansion = Expansion(shell, self.substitute)
-        env, argv = self._assign(command.words, expansion) if command.kind == "simple" else ({}, [])
+        env: dict[str, str] = {}
+        argv: list[str] = []
+        if command.kind == "simple":
+            env, argv = split_assignments(command.words, expansion)
         call = Call(argv, shell.cwd, shell.place, stdin)
         call.env, call.used, call.quoted_calls = shell.exported | env, expansion.used, expansion.quoted_calls
         self._redirect(command, call, Expansion(shell, self.substitute))
@@ -107,41 +111,20 @@ class _Walk:
             call.name = "cat"  # zsh prints a bare `< file`
         if command.kind == "simple":
             printers = self._start(call, argv[0] if argv else "", shell)
-            self.outcome = _finds_file(call.args, call) if call.name in ("[", "test") and not command.negated else None
+            is_test, tested = call.name in ("[", "test"), call.args
         else:
             self.calls.append(call)
             items = expansion.arguments(command.words)
             printers = self._compound(command, shell, call.stdin, items)
-            self.outcome = _finds_file(items, call) if command.kind == "test" and not command.negated else None
+            is_test, tested = command.kind == "test", items
+        self.outcome = None
+        if is_test and not command.negated:
+            self.outcome = _finds_file(tested, call)
         if not call.captured:
             return printers
         for printer in printers:
             printer.captured = True
         return []
-
-    def _assign(self, words: list[Word], expansion: Expansion) -> tuple[dict[str, str], list[str]]:
-        """Split off the leading assignments. With no program after them, they stay in the shell."""
-        shell = expansion.shell
-        exports = bool(words) and words[0][0].text == "export"
-        if len(words) > 1 and words[0][0].text in _DECLARERS and any(map(assigned_name, words)):
-            expansion.arguments([word for word in words if not assigned_name(word)])
-            words = [word for word in words if assigned_name(word)]
-        count = next((index for index, word in enumerate(words) if not assigned_name(word)), len(words))
-        env = shell.variables if count == len(words) else {}
-        for word in words[:count]:
-            name, _, start = word[0].text.partition("=")
-            adds, name = name.endswith("+"), name.removesuffix("+")
-            if word[-1].kind == "array":
-                kept = shell.arrays.get(name, [UNKNOWN]) if adds else []
-                shell.arrays[name] = kept + expansion.arguments(word[-1].words)
-                env[name] = UNKNOWN
-            else:
-                kept_text = [Part("variable", name)] if adds else []
-                env[name] = expansion.text([*kept_text, Part("text", start), *word[1:]])
-            if exports:
-                shell.exported = shell.exported | {name: env[name]}
-        expansion.used, expansion.quoted_calls = [], []
-        return ({}, []) if count == len(words) else (env, expansion.arguments(words[count:]))
 
     def _redirect(self, command: Command, call: Call, expansion: Expansion) -> None:
         for redirect in command.redirects:
@@ -165,11 +148,15 @@ class _Walk:
             return []
         if command.kind == "subshell":
             shell = shell.fork()
-        name, rounds = command.name, items if command.kind == "for" else [""]
-        if command.kind == "while":
+        name, rounds = command.name, [""]
+        if command.kind == "for":
+            rounds = items
+        elif command.kind == "while":
             name, rounds = self._lines_read(command.bodies[0], stdin)
+        if len(rounds) > _MAX_ROUNDS:
+            rounds = [UNKNOWN]
         printers = []
-        for item in rounds if 0 < len(rounds) <= _MAX_ROUNDS else [UNKNOWN] * bool(rounds):
+        for item in rounds:
             for index, body in enumerate(command.bodies):
                 if index == 1 and not command.words and self.outcome is False:
                     continue  # the `then` of `if [ ! -f existing ]`
@@ -205,9 +192,12 @@ class _Walk:
             return self.text(" ".join(call.args), shell, call.stdin)
         if self.written and (author := self.written.pop(os.path.normpath(call.path(program)), None)):
             return self._run_written(author, call, shell)
-        self._builtin(call, shell)
-        may_wrap = call.name in _WRAPPERS or (call.name not in LOCAL_PROGRAMS and _names_a_program(call.args))
-        return self._unwrap(call, shell) if may_wrap else [call]
+        if call.name == "trap":
+            self.traps += operands_of(call)[:1]
+        run_builtin(call, shell, self.calls)
+        if call.name in _WRAPPERS or (call.name not in LOCAL_PROGRAMS and _names_a_program(call.args)):
+            return self._unwrap(call, shell)
+        return [call]
 
     def _run_written(self, author: Call, call: Call, shell: Shell) -> list[Call]:
         from aios_hooks.guard.shell.output import output_of
@@ -223,58 +213,42 @@ class _Walk:
         from aios_hooks.guard.shell.wrappers import unwrap, unwrap_unknown
 
         self.descend()
+        if call.name in _WRAPPERS:
+            inners = unwrap(call, self.probe)
+            call.wraps_another = bool(inners)
+        else:
+            inners = unwrap_unknown(call)
         printers = []
-        inners = unwrap(call, self.probe) if call.name in _WRAPPERS else unwrap_unknown(call)
-        call.wraps_another = bool(inners) and call.name in _WRAPPERS
         for inner in inners:
-            child = shell.fork() if inner.place == shell.place else Shell(inner.cwd, {}, inner.place)
-            child = shell if call.name in ("command", "builtin", "time") else child
-            child.cwd = inner.cwd
-            if inner.script is None:
-                wrapped = Call(inner.argv, inner.cwd, inner.place, inner.stdin)
-                wrapped.env, wrapped.used = inner.env, call.used
-                wrapped.quoted_calls = call.quoted_calls + (call.stdin.calls if call.name == "xargs" else [])
-                printers += self._start(wrapped, "" if call.name == "command" else "".join(inner.argv[:1]), child)
-            else:
-                child.variables.update(inner.env)
-                child.exported = inner.env
-                child.arrays["@"] = inner.argv
-                printers += self.text(inner.script, child, inner.stdin)
+            printers += self._run_inner(call, inner, _shell_for(call, inner, shell))
         self.depth -= 1
         return printers if inners else [call]
 
-    def _builtin(self, call: Call, shell: Shell) -> None:
-        operands = [arg for arg in call.args if arg == "-" or not arg.startswith("-")]
-        if call.name in ("cd", "pushd", "popd"):
-            target = operands[0] if operands else shell.variables.get("HOME", UNKNOWN)
-            self._change_folder(call, shell, "-" if call.name == "popd" else target)
-        elif call.name == "trap":
-            self.traps += operands[:1]
-        elif call.name == "unset":
-            shell.variables.update(dict.fromkeys(operands, ""))
-            shell.exported = shell.exported | dict.fromkeys(operands, "")
-        elif call.name == "read":
-            shell.variables.update(dict.fromkeys(operands, UNKNOWN))
-        elif call.name == "shift":
-            shell.arrays["@"] = [UNKNOWN] if operands else shell.arrays.get("@", [UNKNOWN])[1:]
-        elif call.name == "set" and call.args[:1] == ["--"]:
-            shell.arrays["@"] = call.args[1:]
-        elif call.name == "set":
-            shell.exits_on_error |= any(arg.startswith("-") and "e" in arg for arg in call.args)
+    def _run_inner(self, wrapper: Call, inner: "Inner", shell: Shell) -> list[Call]:
+        shell.cwd = inner.cwd
+        if inner.script is not None:
+            shell.variables.update(inner.env)
+            shell.exported = inner.env
+            shell.arrays["@"] = inner.argv
+            return self.text(inner.script, shell, inner.stdin)
+        call = Call(inner.argv, inner.cwd, inner.place, inner.stdin)
+        call.env, call.used = inner.env, wrapper.used
+        call.quoted_calls = list(wrapper.quoted_calls)
+        if wrapper.name == "xargs":
+            call.quoted_calls += wrapper.stdin.calls
+        program = ""  # `command` passes over a function of that name
+        if inner.argv and wrapper.name != "command":
+            program = inner.argv[0]
+        return self._start(call, program, shell)
 
-    def _change_folder(self, call: Call, shell: Shell, target: str) -> None:
-        folder = shell.variables.get("OLDPWD", UNKNOWN) if target == "-" else call.path(target)
-        shell.variables["OLDPWD"] = shell.cwd
-        shell.stray_cwd = ""
-        if UNKNOWN not in folder:
-            folder = os.path.normpath(folder)
-            name = os.path.basename(folder)
-            missing = shell.place == HERE and not os.path.isdir(folder)
-            # An earlier step may make the folder, but a clone fails too often to be counted on.
-            makers = [earlier for earlier in self.calls[-50:-1] if "clone" not in earlier.args]
-            if missing and not any(name in earlier.line() or earlier.name == "mktemp" for earlier in makers):
-                shell.stray_cwd = shell.cwd
-        shell.cwd = folder
+
+def _shell_for(wrapper: Call, inner: "Inner", shell: Shell) -> Shell:
+    """The shell in which a wrapper runs its command: the same one, a child of it, or one on another machine."""
+    if wrapper.name in ("command", "builtin", "time"):
+        return shell
+    if inner.place == shell.place:
+        return shell.fork()
+    return Shell(inner.cwd, {}, inner.place)
 
 
 def _names_a_program(args: list[str]) -> bool:
@@ -286,4 +260,6 @@ def _finds_file(words: list[str], call: Call) -> bool | None:
     negated = words[:1] == ["!"]
     words = [word for word in words[negated:] if word != "]"]
     is_test = len(words) == 2 and words[0] in ("-e", "-f") and call.place == HERE
-    return not negated if is_test and os.path.isfile(call.path(words[1])) else None
+    if is_test and os.path.isfile(call.path(words[1])):
+        return not negated
+    return None

@@ -38,6 +38,8 @@ _RUNNER_OPTIONS = (
     "-p -n -w -e -C -F -a --python --with --project --directory --group --extra --package --env-file --name --filter "
     "--workspace --prefix --dir --cwd --config --app --service --environment"
 )
+_SSH_OPTIONS = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
+_FD_EXEC = ("-x", "-X", "--exec", "--exec-batch")
 _CONTAINER_OPTIONS = (
     "-e -u -w -v -p -f -c -n -H -l -m --env --env-file --user --workdir --volume --mount --name --network --publish "
     "--entrypoint --platform --file --project-name --project-directory --profile --context --host --index --label"
@@ -60,47 +62,33 @@ class Inner:
 
 
 def unwrap(call: Call, probe: "Probe | None") -> list[Inner]:
-    name, args = call.name, call.args
+    """What a known wrapper runs."""
+    name = call.name
     if name in _PREFIXES:
         return _prefixed(call)
     if name in SHELLS:
-        options = Options(args, "-o -O --rcfile", leading=True)
-        if options.has("-n"):
-            return []
-        if options.has("-c"):
-            return [Inner(call, options.operands[2:], script) for script in options.operands[:1]]
-        if options.operands and options.operands != ["-"] and not options.has("-s"):
-            return [Inner(call, options.operands)]
-        inner = Inner(call, options.operands, input_text(call.stdin, probe))
-        inner.stdin = Input()
-        return [inner]
+        return _shell(call, probe)
     if name in ("su", "runuser", "script", "nix-shell"):
-        return [Inner(call, [], script) for script in Options(args, "-c --command --run").values("-c --command --run")]
+        return _scripts_in_options(call, "-c --command --run")
     if name == "rtk":
         return _token_saver(call)
     if name == "watch":
-        return [Inner(call, [], " ".join(Options(args, "-n --interval", leading=True).operands))]
+        words = Options(call.args, "-n --interval", leading=True).operands
+        return [Inner(call, [], " ".join(words))]
     if name in ("xargs", "parallel"):
-        return _xargs(call, probe) if args else []
+        return _xargs(call, probe)
     if name in ("fd", "fdfind"):
-        at = next((index for index, arg in enumerate(args) if arg in ("-x", "-X", "--exec", "--exec-batch")), len(args))
-        argv = [arg for arg in args[at + 1 :] if arg not in ("{}", ";")]
-        endings = ["." + ending for ending in Options(args[:at], "-e --extension").values("-e --extension")]
-        return [Inner(call, [*argv, *(UNKNOWN + ending for ending in endings or [""])])] if argv else []
+        return _fd(call)
     if name == "find":
         return _find(call, probe)
     if name == "ssh":
-        valued = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
-        command = Options(Options(args, valued, leading=True).operands[1:], valued, leading=True).operands
-        return [(Inner(call, [], " ".join(command)) if command else Inner(call, ["sh"])).away()]
+        return _ssh(call)
     if name in ("docker", "podman", "nerdctl", "docker-compose", "podman-compose"):
         return _container(call)
     if name in ("kubectl", "oc"):
-        runs = "--" in args and ("exec" in args or "run" in args)
-        return [Inner(call, args[args.index("--") + 1 :]).away()] if runs else []
+        return _pod(call)
     if name in ("fly", "flyctl", "gcloud", "vagrant"):
-        scripts = Options(args, "-C -c --command").values("-C -c --command") if "ssh" in args else []
-        return [Inner(call, [], script).away() for script in scripts]
+        return _hosted_ssh(call)
     return _runner(call)
 
 
@@ -113,8 +101,69 @@ def unwrap_unknown(call: Call) -> list[Inner]:
         is_option = arg.startswith("-") or (index > 0 and args[index - 1].startswith("-"))
         if arg == "--" or not (is_option or arg.isdecimal() or arg in ("run", "exec", "x", "shell", "proxy")):
             break
-    argv = args[args.index("--") + 1 :] if "--" in args else []
-    return [Inner(call, argv)] if argv and not argv[0].startswith("-") else []
+    argv = _after_dashes(args)
+    if argv and argv[0].startswith("-"):
+        return []
+    return _running(call, argv)
+
+
+def _running(call: Call, argv: list[str]) -> list[Inner]:
+    """The one program that a wrapper runs, or none if `argv` is empty."""
+    return [Inner(call, argv)] if argv else []
+
+
+def _after_dashes(args: list[str]) -> list[str]:
+    if "--" not in args:
+        return []
+    return args[args.index("--") + 1 :]
+
+
+def _scripts_in_options(call: Call, flags: str) -> list[Inner]:
+    return [Inner(call, [], script) for script in Options(call.args, flags).values(flags)]
+
+
+def _shell(call: Call, probe: "Probe | None") -> list[Inner]:
+    options = Options(call.args, "-o -O --rcfile", leading=True)
+    if options.has("-n"):
+        return []
+    if options.has("-c"):
+        return [Inner(call, options.operands[2:], script) for script in options.operands[:1]]
+    if options.operands and options.operands != ["-"] and not options.has("-s"):
+        return [Inner(call, options.operands)]
+    inner = Inner(call, options.operands, input_text(call.stdin, probe))
+    inner.stdin = Input()
+    return [inner]
+
+
+def _fd(call: Call) -> list[Inner]:
+    args = call.args
+    at = next((index for index, arg in enumerate(args) if arg in _FD_EXEC), len(args))
+    argv = [arg for arg in args[at + 1 :] if arg not in ("{}", ";")]
+    if not argv:
+        return []
+    endings = Options(args[:at], "-e --extension").values("-e --extension")
+    found = [f"{UNKNOWN}.{ending}" for ending in endings] or [UNKNOWN]
+    return [Inner(call, argv + found)]
+
+
+def _ssh(call: Call) -> list[Inner]:
+    after_host = Options(call.args, _SSH_OPTIONS, leading=True).operands[1:]
+    command = Options(after_host, _SSH_OPTIONS, leading=True).operands
+    if not command:
+        return [Inner(call, ["sh"]).away()]
+    return [Inner(call, [], " ".join(command)).away()]
+
+
+def _hosted_ssh(call: Call) -> list[Inner]:
+    if "ssh" not in call.args:
+        return []
+    return [inner.away() for inner in _scripts_in_options(call, "-C -c --command")]
+
+
+def _pod(call: Call) -> list[Inner]:
+    if "--" in call.args and ("exec" in call.args or "run" in call.args):
+        return [Inner(call, _after_dashes(call.args)).away()]
+    return []
 
 
 def _token_saver(call: Call) -> list[Inner]:
@@ -124,7 +173,7 @@ def _token_saver(call: Call) -> list[Inner]:
         argv = argv[1:]
     if argv[:1] == ["read"]:
         argv = ["cat", *argv[1:]]
-    return [Inner(call, argv)] if argv else []
+    return _running(call, argv)
 
 
 def _prefixed(call: Call) -> list[Inner]:
@@ -161,13 +210,14 @@ def _runner(call: Call) -> list[Inner]:
     if operands[0] in ("run", "exec", "dlx", "x"):
         argv = Options(operands[1:], _RUNNER_OPTIONS, leading=True).operands
         if call.name in ("direnv", "aws-vault", "mise"):
-            argv = operands[operands.index("--") + 1 :] if "--" in operands else argv[1:]
+            argv = _after_dashes(operands) if "--" in operands else argv[1:]
         if call.name == "heroku":
             return [Inner(call, [], " ".join(argv)).away()]
-        return [Inner(call, argv)] if argv else []
+        return _running(call, argv)
     # These run any installed tool by name. Their own `rm` removes a package.
-    is_tool = call.name in ("pnpm", "yarn", "bun") and operands[0] not in _PACKAGE_VERBS
-    return [Inner(call, operands)] if is_tool else []
+    if call.name in ("pnpm", "yarn", "bun") and operands[0] not in _PACKAGE_VERBS:
+        return [Inner(call, operands)]
+    return []
 
 
 def _container(call: Call) -> list[Inner]:
@@ -181,20 +231,28 @@ def _container(call: Call) -> list[Inner]:
     options = Options(operands[1:], _CONTAINER_OPTIONS, leading=True)
     fresh = operands[0] == "run" and not composed and not options.has("-v --volume --mount --volumes-from")
     argv = options.values("--entrypoint") + options.operands[1:]
-    return [Inner(call, argv).away(THROWAWAY if fresh else REMOTE)] if argv else []
+    place = THROWAWAY if fresh else REMOTE
+    return [inner.away(place) for inner in _running(call, argv)]
 
 
 def _xargs(call: Call, probe: "Probe | None") -> list[Inner]:
+    if not call.args:
+        return []
     options = Options(call.args, "-I -J -n -P -L -s -d -E -a -j --max-args --max-procs --delimiter", leading=True)
     argv = options.operands or ["echo"]
-    marker = options.value("-I -J --replace") or ("{}" if options.has("-i --replace") or "{}" in argv else "")
+    marker = options.value("-I -J --replace")
+    if not marker and (options.has("-i --replace") or "{}" in argv):
+        marker = "{}"
     if ":::" in argv:
         argv, items = argv[: argv.index(":::")], argv[argv.index(":::") + 1 :]
     else:
         text = UNKNOWN if options.has("-a") else input_text(call.stdin, probe)
-        by_line = marker or options.has("-0 --null -d --delimiter")
-        items = [line.strip() for line in text.splitlines() if line.strip()] if by_line else text.split()
-    return _for_each(call, argv, marker, items) if marker else _for_each(call, [*argv, "{}"], "{}", items)
+        items = text.split()
+        if marker or options.has("-0 --null -d --delimiter"):
+            items = [line.strip() for line in text.splitlines() if line.strip()]
+    if not marker:
+        argv, marker = [*argv, "{}"], "{}"
+    return _for_each(call, argv, marker, items)
 
 
 def _find(call: Call, probe: "Probe | None") -> list[Inner]:
