@@ -15,11 +15,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType, ModuleType
 
-    _Stamp = tuple[int, int, int]
-
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 _PATH = f"{_PACKAGE}/__pycache__/hooks.{sys.implementation.cache_tag}.pack"
-_EDITION = (_PACKAGE, sys.hexversion)  # compiled code names its source's path, and suits one Python
+_EDITION = [sys.version, *sys.path]  # code suits one Python, and on another path a name may be another module
 _HEAD_BYTES = 4
 _DAMAGE = (OSError, EOFError, ValueError, TypeError)
 
@@ -28,8 +26,8 @@ class CodePack:
     """A finder for `sys.meta_path`."""
 
     def __init__(self) -> None:
-        # By module: its source within the package, the stamp of that, and the offset and the length of its code.
-        self._index: dict[str, tuple[str, _Stamp, int, int]] = {}
+        # By module: the path of its source, the stamp of that, and the offset and the length of its code.
+        self._index: dict[str, tuple[str, int, int, int]] = {}
         self._missed: set[str] = set()
         try:
             self._read_index()
@@ -37,13 +35,11 @@ class CodePack:
             pass  # `update` writes a new pack
 
     def find_spec(self, name: str, _path: object = None, _target: object = None) -> ModuleSpec | None:
-        if not name.startswith("aios_hooks."):
-            return None
         code = self._code_of(name)
         if code is None:
             self._missed.add(name)
             return None
-        source = _PACKAGE + self._index[name][0]
+        source = self._index[name][0]
         spec = ModuleSpec(name, _Loader(name, source), origin=source, loader_state=code)
         if source.endswith("/__init__.py"):
             spec.submodule_search_locations = [source.removesuffix("/__init__.py")]
@@ -51,18 +47,14 @@ class CodePack:
 
     def update(self) -> None:
         """Add the modules that had to be imported in the usual way. Of hooks that do so at once, the last one wins."""
-        missed = self._missed.intersection(sys.modules)
-        if not missed or sys.dont_write_bytecode or not os.access(os.path.dirname(_PATH), os.W_OK):
+        loaders = _source_loaders(self._missed)
+        if not loaders or sys.dont_write_bytecode or not os.access(os.path.dirname(_PATH), os.W_OK):
             return
         modules = {name: (*entry[:2], code) for name, entry in self._index.items() if (code := self._code_of(name))}
-        for name in missed:
-            loader = sys.modules[name].__loader__
-            if isinstance(loader, SourceFileLoader) and loader.path.startswith(_PACKAGE):
-                source = loader.path.removeprefix(_PACKAGE)
-                # The stamp is taken before the code, so that no edit is missed.
-                stamp = _stamp_of(source)
-                if code := loader.get_code(name):
-                    modules[name] = (source, stamp, code)
+        for loader in loaders:
+            stamp = _stamp_of(loader.path)  # taken before the code, so that no edit is missed
+            if code := loader.get_code(loader.name):
+                modules[loader.name] = (loader.path, stamp, code)
         _write(modules)
 
     def _read_index(self) -> None:
@@ -97,12 +89,18 @@ class _Loader(SourceFileLoader):
         exec(module.__spec__.loader_state, module.__dict__)
 
 
-def _stamp_of(source: str) -> "_Stamp":
-    status = os.stat(_PACKAGE + source)
-    return status.st_ctime_ns, status.st_mtime_ns, status.st_size
+def _source_loaders(names: set[str]) -> list[SourceFileLoader]:
+    """The loaders of those of these modules that were imported from Python source."""
+    loaders = [getattr(sys.modules.get(name), "__loader__", None) for name in names]
+    return [loader for loader in loaders if isinstance(loader, SourceFileLoader) and loader.name in names]
 
 
-def _write(modules: "dict[str, tuple[str, _Stamp, CodeType]]") -> None:
+def _stamp_of(source: str) -> int:
+    status = os.stat(source)
+    return hash((status.st_ctime_ns, status.st_mtime_ns, status.st_size))
+
+
+def _write(modules: "dict[str, tuple[str, int, CodeType]]") -> None:
     from aios_hooks.machine import write_atomically
 
     index = {}
