@@ -48,6 +48,7 @@ class LayerReader:
         self._clean = CleanReader(vault)
         self.rivalries: dict[str, str] = {}  # of the facts read so far
         self._retired: RetiredFacts | None = None
+        self._notes: dict[str, Note] = {}
 
     def layer(self, name: str) -> list[Item]:
         readers = {
@@ -131,6 +132,11 @@ class LayerReader:
         return _prose_items(note, heading, place) + facts
 
     def _note(self, path: str) -> Note:
+        if path not in self._notes:
+            self._notes[path] = self._read_note(path)
+        return self._notes[path]
+
+    def _read_note(self, path: str) -> Note:
         try:
             text = self._vault.read(path)
             self._require_in_scope(path, text)

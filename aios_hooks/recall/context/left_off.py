@@ -4,7 +4,7 @@ from aios_hooks.capture.typed import is_filler
 from aios_hooks.formats.clock import believed, days_since
 from aios_hooks.formats.digest import Turn
 from aios_hooks.formats.text import both_ends, shorten
-from aios_hooks.repo.git import GitUnavailableError, git
+from aios_hooks.repo.git import Call, GitUnavailableError
 from aios_hooks.vault import digests
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
@@ -75,9 +75,10 @@ def is_work(turn: Turn) -> bool:
 
 def left_off(vault: Vault, project: Project, stands: "Callable[[str], bool]", problems: list[str]) -> list[str]:
     """Only excerpts that `stands` passes: none may bring back what has since been corrected or forgotten."""
+    call = _list_branches(project)  # git works while the digests are read
     by_branch = _by_branch(digests.latest_sessions(vault, project, _SESSIONS, problems))
-    current, existing = branches(project) if any(by_branch) else ("", set())
-    if not existing:  # with no git to ask, all work is this checkout's
+    current, existing = _branches_from(call)
+    if not existing or not any(by_branch):  # with no git to ask, all work is this checkout's
         here = _latest_first([handoff for handoffs in by_branch.values() for handoff in handoffs])
         return _lines(here, stands)
     here = _latest_first(by_branch.pop(current, []) + by_branch.pop("", []))
@@ -88,10 +89,23 @@ def left_off(vault: Vault, project: Project, stands: "Callable[[str], bool]", pr
 
 def branches(project: Project) -> tuple[str, set[str]]:
     """The checkout's branch, and all that its repo has."""
+    return _branches_from(_list_branches(project))
+
+
+def _list_branches(project: Project) -> Call | None:
     if not project.checkout:
+        return None
+    try:
+        return Call(project.checkout, "for-each-ref", "--format=%(HEAD)%(refname:lstrip=2)", "refs/heads", timeout=2)
+    except GitUnavailableError:
+        return None
+
+
+def _branches_from(call: Call | None) -> tuple[str, set[str]]:
+    if not call:
         return "", set()
     try:
-        listing = git(project.checkout, "for-each-ref", "--format=%(HEAD)%(refname:lstrip=2)", "refs/heads", timeout=2)
+        listing = call.output()
     except GitUnavailableError:
         return "", set()
     rows = (listing or "").splitlines()

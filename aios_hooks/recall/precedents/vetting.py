@@ -3,7 +3,7 @@
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.fact import parse_fact
 from aios_hooks.recall.precedents.precedent import AGENT, SUBJECT, Precedent
-from aios_hooks.vault.fact_texts import lines_with, read_fact_notes
+from aios_hooks.vault.fact_texts import read_fact_notes
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 from aios_hooks.words.retired import RetiredFacts, latest_retired_facts
@@ -28,8 +28,8 @@ class Vetting:
 
 def facts_held(vault: Vault, project: Project, given: set[str]) -> RetiredFacts:
     """The facts that an agent has been given, in the matcher that finds a fact's words in a text."""
-    lines = [line for text in read_fact_notes(vault, project).values() for line in lines_with(text, " ^")]
-    held = [line for line in lines if line.rpartition(" ^")[2].strip() in given]
+    lines = "\n".join(read_fact_notes(vault, project).values()).split("\n")
+    held = [line for line in lines if " ^" in line and line.rpartition(" ^")[2].strip() in given]
     return RetiredFacts([parse_fact(line.lstrip("-*+ \t"), "fact", "") for line in held], [])
 
 
