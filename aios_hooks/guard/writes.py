@@ -3,6 +3,7 @@
 import os
 
 from aios_hooks import machine
+from aios_hooks.clients import claude
 from aios_hooks.clients.registry import adapters
 from aios_hooks.guard.changes import CREATE, DELETE, MOVE, Change
 from aios_hooks.guard.scene import is_within
@@ -22,18 +23,24 @@ def check_write(change: Change, vault: Vault) -> Verdict | None:
         return Verdict(DENY, "vault", f"{change.path} holds the vault, {vault.root}.", "aios status")
     if change.action == CREATE and not change.other:
         return None
-    if "aios" in path or takes_tree:
-        folders = map(os.path.realpath, (machine.install_dir(), machine.config_dir(), machine.state_dir()))
-        own = [folder.casefold() for folder in (*folders, f"{os.path.realpath(machine.home())}/.local/bin/aios")]
-        if any(
-            is_within(path, each) or (takes_tree and is_within(each, path) and os.path.lexists(each)) for each in own
-        ):
-            return Verdict(ASK, "aios", f"This changes AIOS's own installation, at {change.path}.", "aios doctor")
+    if _changes_installation(path, takes_tree=takes_tree):
+        return Verdict(ASK, "aios", f"This changes AIOS's own installation, at {change.path}.", "aios doctor")
     if _changes_hooks(change):
         return Verdict(
             ASK, "aios", f"{change.path} decides whether AIOS's hooks run, the guard among them.", "aios doctor"
         )
     return None
+
+
+def _changes_installation(path: str, *, takes_tree: bool) -> bool:
+    if "aios" not in path and not takes_tree:
+        return False
+    folders = [machine.install_dir(), machine.config_dir(), machine.state_dir(), *claude.plugin_folders()]
+    command = f"{os.path.realpath(machine.home())}/.local/bin/aios"
+    own = [each.casefold() for each in (*map(os.path.realpath, folders), command)]
+    if any(is_within(path, each) for each in own):
+        return True
+    return takes_tree and any(is_within(each, path) and os.path.lexists(each) for each in own)
 
 
 def _changes_hooks(change: Change) -> bool:

@@ -175,6 +175,8 @@ def test_the_user_is_asked_before_an_agent_widens_its_rights(home, judge):
         "unset CLAUDECODE; aios log x",
         "echo 'exit 0' > ~/.local/share/aios/hook",
         "echo /tmp/other > ~/.config/aios/vault",
+        "echo 'exit 0' > ~/.claude/plugins/data/aios-aios/env/bin/aios",
+        "echo > ~/.claude/plugins/cache/aios/aios/0.3.0/aios_hooks/hooks/main.py",
         "rm -r .claude",
     ):
         assert judge("Bash", command=command) == "ask", command

@@ -44,3 +44,8 @@ def config_dir() -> str:
 def folder_name(path: str) -> str:
     """The name under which it files what it keeps about a folder. Several folders may share one."""
     return "".join(x if x.isascii() and x.isalnum() else "-" for x in path)
+
+
+def plugin_folders() -> tuple[str, str]:
+    """Where the client keeps the AIOS plugin's environment, and its source."""
+    return f"{config_dir()}/plugins/data/aios-aios", f"{config_dir()}/plugins/cache/aios/aios"

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from aios_hooks import machine
-from aios_hooks.clients.claude import config_dir
+from aios_hooks.clients.claude import config_dir, plugin_folders
 from aios_hooks.clients.settings_file import value_at
 
 PLUGIN = "aios@aios"  # the plugin's name, and its marketplace's
@@ -16,7 +16,7 @@ def data_folder() -> Path:
         case (*plugins, "cache", marketplace, name, _):
             return Path(*plugins, "data", f"{name}-{marketplace}")
         case _:  # a checkout, loaded in place
-            return Path(config_dir(), "plugins/data", PLUGIN.replace("@", "-"))
+            return Path(plugin_folders()[0])
 
 
 def is_in_plugin_data(path: Path) -> bool:
