@@ -4,6 +4,7 @@ from aios_hooks.formats.hashing import short_hash
 from aios_hooks.formats.inline import markup_of, split_comments
 from aios_hooks.formats.markup import escape, unescape
 from aios_hooks.formats.text import comparable
+from aios_hooks.formats.typed_conditions import as_word, typed_conditions, with_conditions_joined
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,10 +42,8 @@ class _Attribute:
         return percent.decode(word)
 
     def __set__(self, fact: "Fact", text: str) -> None:
-        from aios_hooks.formats import percent
-
         if text:
-            fact.attrs[self._key] = percent.encode(text, reserved="+<>`").replace(" ", "+")
+            fact.attrs[self._key] = as_word(text)
         else:
             fact.attrs.pop(self._key, None)
 
@@ -181,6 +180,9 @@ def parse_fact(body: str, kind: str, path: str, details: str = "") -> Fact:
         text, fact.id = _split_id(body)
         if details and not fact.id:
             details, fact.id = _split_id(details)
+    if body.count("<!--") > bool(words):
+        for comment in split_comments(body)[1]:
+            fact.attrs.update(typed_conditions(comment))
     text = _read_checkbox(fact, split_comments(text)[0].strip())
     # Agents and outsiders write these notes, so a comment there proves nothing about who said it.
     if path.startswith(("AIOS/Sources/", "AIOS/Wiki/", "AIOS/References/")):
@@ -256,7 +258,7 @@ def _read_comment(fact: Fact, words: list[str]) -> None:
         fact.date = words.pop(0)
     if words and words[0] in SOURCES:
         fact.source = words.pop(0)
-    for word in words:
+    for word in with_conditions_joined(words):
         key, equals, value = word.partition("=")
         if not equals:
             fact.anchor_tokens.append(word)

@@ -6,6 +6,7 @@ from aios_hooks.formats.inline import split_comments
 from aios_hooks.formats.line_marks import indent_of, marker_of
 from aios_hooks.formats.note import PROPOSED_HEADING, RECENT_WORK, Note, Section, default_kind
 from aios_hooks.formats.text import append_lines, newline_of
+from aios_hooks.formats.typed_conditions import typed_conditions
 
 
 def add_fact(text: str, path: str, fact: Fact) -> str:
@@ -73,7 +74,8 @@ def rewrite_bullet(note: Note, old: Fact, new: Fact) -> None:
     opening = first[: len(first) - len(body)] if body else "- "
     if body.startswith("[ ] ") and new.kind == "todo":
         opening += "[ ] "
-    remarks = [each for each in split_comments("".join(note.lines[start:end]))[1] if not split_provenance(each)[1]]
+    comments = split_comments("".join(note.lines[start:end]))[1]
+    remarks = [each for each in comments if not (split_provenance(each)[1] or typed_conditions(each))]
     line = new.bullet(note.kind_at(start), text=words, remarks=" ".join(remarks))
     note.lines[start:end] = [opening + line.removeprefix("- ") + last[len(last.rstrip("\r\n")) :]]
 

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -57,3 +58,34 @@ def test_a_bad_condition_is_refused_with_its_cause(repo):
     }.items():
         assert cause in repo.aios("log", "Words.", *flags, code=2).stderr
     assert repo.facts() == []
+
+
+@pytest.mark.parametrize(
+    "comment",
+    [
+        "forbid-command=npm+install",
+        "forbid-command=npm install",
+        'forbid-command="npm install"',
+        "forbid-command=“npm install” before=git push --force",
+        "2026-01-02 user forbid-command=npm install",
+    ],
+)
+def test_a_check_that_is_typed_by_hand_is_enforced(repo, comment):
+    repo.note.write_text(f"## Rules\n- Use pnpm. <!-- {comment} -->\n")
+    assert [(x["text"], x["forbid_command"]) for x in repo.json("facts")] == [("Use pnpm.", "npm install")]
+    assert repo.aios("guard", "explain", "npm install x", code=None).stdout.startswith("deny")
+    assert repo.aios("guard", "explain", "npm test").stdout.startswith("pass")
+
+
+@pytest.mark.parametrize("pattern", [r"print\(.+\) # 100%", '"secret"', "'a' or 'b'"])
+def test_a_pattern_in_quotes_is_read_as_typed_and_survives_a_rewrite(pattern):
+    typed = parse_fact(f"No prints. <!-- forbid-text=“{pattern}” under=src -->", "rule", "note.md")
+    again = parse_fact(typed.bullet()[2:], "rule", "note.md")
+    assert [(fact.forbid_text, fact.under) for fact in (typed, again)] == [(pattern, "src")] * 2
+
+
+def test_a_check_that_is_typed_after_a_recorded_rule_joins_it_and_ends_with_it(repo):
+    rule = repo.log("Use pnpm.", "--kind", "rule")
+    repo.note.write_text(repo.note.read_text().replace(f"^{rule}", f"^{rule} <!-- forbid-command=npm install -->"))
+    assert (stored(rule).source, stored(rule).forbid_command) == ("agent", "npm install")
+    assert not stored(repo.json("correct", rule, "Use npm.")["id"]).has_check
