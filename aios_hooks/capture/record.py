@@ -8,6 +8,7 @@ from aios_hooks.background import problems
 from aios_hooks.capture import excerpts, rewinds
 from aios_hooks.capture.conversation import Conversation
 from aios_hooks.capture.session import Session
+from aios_hooks.capture.trail import Trail
 from aios_hooks.capture.transcript import Transcript
 from aios_hooks.capture.typed import is_filler
 from aios_hooks.errors import AiosError
@@ -49,7 +50,10 @@ def record_turn(
     screen = Screen(vault, project.scope)
     transcript = Transcript(state.get("transcript", ""), reader, state.get("cursor", 0))
     conversation = Conversation(screen, project.checkout, state)
-    spoken = _listen(conversation, transcript, closing, keep=vault.setting("digest.excerpts", project))
+    keep = vault.setting("digest.excerpts", project)
+    spoken = _listen(conversation, transcript, closing, keep=keep)
+    if keep:
+        _add_shell_edits(conversation, Trail(vault, project, session.key), session)
     entries = [entry for exchange in conversation.finish() for entry in exchange.entries]
     branch, seen = "", None
     if (spoken or not only_if_spoken) and os.path.exists(f"{project.checkout}/.git"):
@@ -82,6 +86,14 @@ def _listen(conversation: Conversation, transcript: Transcript, closing: str, *,
     if keep and closing:
         conversation.take(("assistant", "", closing))
     return spoken
+
+
+def _add_shell_edits(conversation: Conversation, trail: Trail, session: Session) -> None:
+    """Count as edited the files that commands have changed since the last look."""
+    changed = trail.changed_by_shell()
+    for path in changed[session.state.get("shell_edits", 0) :]:
+        conversation.take(("edit", "", path))
+    session.state["shell_edits"] = len(changed)
 
 
 def _stage(session: Session, branch: str, entries: list[tuple[str, str]]) -> str:

@@ -7,6 +7,8 @@ from aios_hooks.formats.text import one_line
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 
+BY_SHELL = "by a command"  # after the path of a CHANGE
+
 
 class Trail:
     def __init__(self, vault: Vault, project: Project, session_key: str) -> None:
@@ -20,6 +22,10 @@ class Trail:
         """Time, action and details."""
         rows = (line.split("\t") for line in machine.read_log(self.path))
         return [row for row in rows if len(row) > 2 and row[1] in actions]
+
+    def changed_by_shell(self) -> list[str]:
+        """The files that the session's commands named and changed, in order. No transcript tells of these."""
+        return [row[2] for row in self.rows("CHANGE") if row[3:] == [BY_SHELL]]
 
     def fail_unended_subagents(self) -> None:
         last = {row[2]: row[1] for row in self.rows("LAUNCH", "COMPLETE", "FAILED")}

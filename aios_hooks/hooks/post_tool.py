@@ -23,9 +23,10 @@ def _note_changes(event: Event, vault: Vault, project: Project, paths: list[str]
     if not paths or not vault.setting("hooks.trail", project):
         return
     from aios_hooks.capture.session import session_key
-    from aios_hooks.capture.trail import Trail
+    from aios_hooks.capture.trail import BY_SHELL, Trail
     from aios_hooks.redact.redactor import redact
 
     trail = Trail(vault, project, session_key(event.session))
+    how = [BY_SHELL] if event.tool == "shell" else []
     for path in paths:
-        trail.add("CHANGE", redact(path))
+        trail.add("CHANGE", redact(path), *how)

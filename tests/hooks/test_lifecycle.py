@@ -149,4 +149,4 @@ def test_the_trail_has_the_files_that_a_shell_command_names_and_changes(repo):
     command = f"cat b.py>a.py; touch {repo.home.path}/outside \0"
     session.hook("PostToolUse", tool_name="Bash", tool_input={"command": command}, duration_ms=5)
     [trail] = repo.home.path.glob(".local/state/aios/vaults/*/sessions/*/trails/*")
-    assert [line.split("\t")[1:] for line in trail.read_text().splitlines()] == [["CHANGE", "a.py"]]
+    assert [line.split("\t")[1:] for line in trail.read_text().splitlines()] == [["CHANGE", "a.py", "by a command"]]

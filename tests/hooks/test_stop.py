@@ -1,3 +1,4 @@
+from aios_hooks.formats.digest import parse_turns
 from tests.scratch import Repo, wait_for
 
 
@@ -130,3 +131,14 @@ def test_a_secret_reaches_no_sink(repo):
     stored = repo.home.everything_stored()
     assert token[:12] not in stored
     assert f"in {sha}" in stored
+
+
+def test_a_file_that_a_command_changes_counts_as_edited_in_that_turn_alone(repo):
+    repo.commit("Add", **{"pool.py": "RETRIES = 0\n"})
+    session = repo.session()
+    session.say("Turn retries on")
+    repo.write("pool.py", "RETRIES = 3\n")
+    session.hook("PostToolUse", tool_name="Bash", tool_input={"command": "sed -i s/0/3/ pool.py"}, duration_ms=5000)
+    session.stop("That sent each payment twice.")
+    session.turn("What else could work?", "A queue.")
+    assert [turn.texts("edited") for turn in parse_turns(repo.digests()[0].read_text())] == [["pool.py"], []]
