@@ -3,7 +3,7 @@
 from functools import partial
 
 from aios_hooks.gateway.caller import Caller
-from aios_hooks.gateway.facts import review
+from aios_hooks.gateway.facts.verdicts import accept, confirm, reject
 from aios_hooks.gateway.notes.fact_notes import write_profile
 from aios_hooks.gateway.notes.log_archive import archive_logs
 from aios_hooks.gateway.notes.sources import add_source
@@ -15,7 +15,7 @@ from aios_hooks.vault.layout import Project
 from aios_hooks.vault.sources import unread_sources
 from aios_hooks.vault.vault import Vault
 
-_VERDICTS = {"accept": review.accept, "reject": review.reject, "confirm": review.confirm}
+_VERDICTS = {"accept": accept, "reject": reject, "confirm": confirm}
 
 
 def commit_note(

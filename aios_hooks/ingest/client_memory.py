@@ -74,7 +74,7 @@ def pass_over_client_notes(vault: Vault, project: Project) -> None:
         _save(notes, notes.stamp(), _read_notes(vault, project, notes)[0], {}, {})
 
 
-def statements_in(text: str) -> list[str]:
+def said_in_note(text: str) -> list[str]:
     """What a note says. One with a description holds a single fact; any other, one in each bullet or paragraph."""
     note = Note(text)
     if description := header_fields(text).get("description", "").strip(">|-"):
@@ -101,7 +101,7 @@ def _read_notes(vault: Vault, project: Project, notes: ClientNotes) -> tuple[dic
         if path in unreadable or (text := _text_at(Path(path))) is None:
             unreadable.add(path)
             continue
-        for said in statements_in(screen.mask(text)):
+        for said in said_in_note(screen.mask(text)):
             statements.setdefault(short_hash(comparable(said)), _Statement(client, path, said))
     return statements, unreadable
 

@@ -25,27 +25,23 @@ _FACT_KEYS = ("id", "kind", "source", "date", "check")
 
 
 def bootstrap(access: Access, place: Project, query: str) -> str:
+    """A start's context, as far as the grant reaches, and then the passages that bear on the query."""
     found = [each for each in passages(access, place, query) if each["path"] != layout.knowledge_map(place.scope)]
-    context = build_context(
-        access.view(),
-        place,
-        layers=LAYERS if _reads_scope(access, place) else _OWN_LAYERS,
-        limit=LIMIT - _RETRIEVAL_ROOM if found else LIMIT,
-    )
+    layers = LAYERS if _reads_scope(access, place) else _OWN_LAYERS
+    limit = LIMIT - _RETRIEVAL_ROOM if found else LIMIT
+    context = build_context(access.view(), place, layers=layers, limit=limit)
     text = Screen(access.vault, place.scope).mask(context.text.replace(access.vault.path("AIOS/"), "AIOS/"))
     for problem in context.problems:
         problems.report(redact(problem))
-    text += _INCOMPLETE if context.problems else ""
-    lines, room = [], _RETRIEVAL_ROOM - 120
-    for each in found:
-        if each.get("id") not in context.fact_ids and utf16_length(line := _retrieved_line(each)) < room:
-            lines.append(line)
-            room -= utf16_length(line) + 1
-    return f"{text}\nMore that bears on the query, also data:\n{fence.fenced(lines)}" if lines else text
+    if context.problems:
+        text += _INCOMPLETE
+    if lines := _lines_that_fit([each for each in found if each.get("id") not in context.fact_ids]):
+        text += f"\nMore that bears on the query, also data:\n{fence.fenced(lines)}"
+    return text
 
 
 def passages(access: Access, place: Project, query: str) -> list[dict[str, Any]]:
-    """Each has `path` and `text`. A fact has its provenance too, and a source any `corrections`."""
+    """Passages for a query, with `path` and `text`. A fact has its provenance too, and a source any `corrections`."""
     only = None if _reads_scope(access, place) else _own_paths(access, place)
     screen = Screen(access.vault, place.scope)
     hits = search(access.vault, place, query, _PASSAGES, only=only)
@@ -89,6 +85,15 @@ def _passage(screen: Screen, hit: dict[str, Any]) -> dict[str, Any]:
     if "corrections" in hit:
         passage["corrections"] = [_passage(screen, each) for each in hit["corrections"][-_PASSAGES:]]
     return passage
+
+
+def _lines_that_fit(found: list[dict[str, Any]]) -> list[str]:
+    lines, room = [], _RETRIEVAL_ROOM - 120  # less the heading and the fence
+    for line in map(_retrieved_line, found):
+        if utf16_length(line) < room:
+            lines.append(line)
+            room -= utf16_length(line) + 1
+    return lines
 
 
 def _retrieved_line(passage: dict[str, Any]) -> str:

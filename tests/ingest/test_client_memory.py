@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from aios_hooks.capture.client_notes import note_files
-from aios_hooks.ingest.client_memory import statements_in
+from aios_hooks.ingest.client_memory import said_in_note
 
 NOTE = "---\nname: clocks\ndescription: CI clocks drift\nmetadata:\n  type: feedback\n---\n\n{}\n**Why:** old image.\n"
 
@@ -87,4 +87,4 @@ def test_a_clone_does_not_choose_which_files_become_facts(home, settings, folder
 
 def test_a_note_with_no_description_states_a_fact_in_each_bullet_in_any_language():
     note = "Setup:\r\n- [A](a.md)\r\n- TBD\r\n- Builds need Java\r\n- 不要使用制表符\r\n"
-    assert statements_in(note) == ["Builds need Java", "不要使用制表符"]
+    assert said_in_note(note) == ["Builds need Java", "不要使用制表符"]

@@ -1,4 +1,4 @@
-"""Finishing the work of a writer that died, for a command that looks at the vault before it takes the lock."""
+"""Having `journal.py` finish a dead writer's work, for a command that looks at the vault before it takes the lock."""
 
 import os
 

@@ -82,14 +82,23 @@ def search(
     else:
         hits = with_recent_index(vault, project.scope, ask_if_sure) or with_index(vault, project.scope, ask, problems)
     checks = _checks(vault, project, hits)
-    return [
-        {"path": hit.path, "text": hit.text, "score": hit.score}
-        | (fact_record(hit.fact, checks.get(hit.fact.id, "none"), vault.people) if hit.fact else {})
-        | (_corrections(vault, hit.path, allowed, problems) if hit.path.startswith("AIOS/Sources/") else {})
-        | precedent
-        for hit in hits
-        if (precedent := {} if hit.fact else precedent_keys(vault, project, hit)) is not None
-    ]
+    records = []
+    for hit in hits:
+        own_keys = _keys_by_kind(vault, project, hit, checks)
+        if own_keys is None:
+            continue
+        record = {"path": hit.path, "text": hit.text, "score": hit.score} | own_keys
+        if hit.path.startswith("AIOS/Sources/"):
+            record |= _corrections(vault, hit.path, allowed, problems)
+        records.append(record)
+    return records
+
+
+def _keys_by_kind(vault: Vault, project: Project, hit: Hit, checks: dict[str, str]) -> "dict[str, Any] | None":
+    """What a hit's record gains by being a fact or a precedent. None for a precedent that may not be quoted."""
+    if hit.fact:
+        return fact_record(hit.fact, checks.get(hit.fact.id, "none"), vault.people)
+    return precedent_keys(vault, project, hit)
 
 
 def _within(paths: list[str]) -> "Callable[[str], bool]":

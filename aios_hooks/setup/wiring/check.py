@@ -31,14 +31,12 @@ class Link:
 
 
 def check_wiring(vault: Vault, folder: str, client: str = "") -> list[Link]:
-    """With no client named, every one that the repo is wired to."""
+    """The links of one client's wiring, or with none named, of every client that the repo is wired to."""
     if not (project := project_at(vault, folder)):
         return [Link("row", f"{os.path.realpath(folder)} is not in repo-layers.tsv. {_REWIRE}")]
-    root = Path(
-        vault.project(project.scope, project.name).checkout
-        if Path(project.checkout, ".git").is_file()
-        else project.checkout
-    )
+    root = Path(project.checkout)
+    if (root / ".git").is_file():  # a linked worktree, whose wiring is in the main checkout
+        root = Path(vault.project(project.scope, project.name).checkout)
     clients = [client] if client else list(RepoFiles(vault, str(root)).clients) or [DEFAULT_CLIENT]
     links = [Link("row"), *(link for each in clients for link in _settings_links(vault, root, each))]
     links += [link for each in clients for link in _client_links(root, Path(project.checkout), each)]
@@ -60,7 +58,11 @@ def _settings_links(vault: Vault, root: Path, client: str) -> Iterator[Link]:
     """One link for each file that should hold the client's entries."""
     traits = adapter(client)
     local_only = RepoFiles(vault, str(root)).clients.get(client) and traits.LOCAL_SETTINGS
-    paths = [root / name for name in ("" if local_only else traits.SETTINGS, traits.LOCAL_SETTINGS) if name]
+    paths = []
+    if not local_only:
+        paths.append(root / traits.SETTINGS)
+    if traits.LOCAL_SETTINGS:
+        paths.append(root / traits.LOCAL_SETTINGS)
     if user_root := wiring(client).user_root():
         paths.append(Path(user_root, traits.SETTINGS))
     rewire = _REWIRE if client == DEFAULT_CLIENT else f"Run `aios wire --client {client}` on the repo."
@@ -85,7 +87,7 @@ def _client_links(root: Path, checkout: Path, client: str) -> Iterator[Link]:
 
 
 def _run_hooks(vault: Vault, project: Project, client: str) -> Iterator[Link]:
-    """With state of their own, so that the probe uses up no cursor and no message meant for the user."""
+    """Run each hook, with state of its own so as to use up no cursor and no message meant for the user."""
     session = f"aios-check-{os.urandom(8).hex()}"
     with tempfile.TemporaryDirectory() as state:
         env = {**os.environ, "XDG_STATE_HOME": state, spawn.VARIABLE: "0"}
@@ -100,19 +102,18 @@ def _run_hooks(vault: Vault, project: Project, client: str) -> Iterator[Link]:
                 }
                 name = event if client == DEFAULT_CLIENT else f"{client} {hook}"
                 yield Link(name, _run_hook(hook, client, project, payload, env))
-            queue = next(
-                path
-                for path in (Path(vault.path(project.queue)), *Path(vault.path(project.queue)).parents)
-                if path.exists()
-            )
-            yield Link(
-                "queue",
-                "" if queue.is_dir() and os.access(queue, os.W_OK) else f"Digests cannot be written in {queue}.",
-            )
+            yield _queue_link(Path(vault.path(project.queue)))
         finally:
             for path in digests.queued(vault, project):
                 if session_key(session) in path:
                     os.unlink(vault.path(path))
+
+
+def _queue_link(queue: Path) -> Link:
+    nearest = next(path for path in (queue, *queue.parents) if path.exists())
+    if nearest.is_dir() and os.access(nearest, os.W_OK):
+        return Link("queue")
+    return Link("queue", f"Digests cannot be written in {nearest}.")
 
 
 def _run_hook(hook: str, client: str, project: Project, payload: dict[str, str], env: dict[str, str]) -> str:
