@@ -65,10 +65,15 @@ def unread(vault: Vault, project: Project, months: int = 0) -> list[str]:
     return _own(vault, paths)
 
 
+def of_latest_sessions(vault: Vault, project: Project, number: int) -> list[str]:
+    """The digests, archived or queued, among which are those of the `number` sessions that were active last."""
+    return archived(vault, project, number + 2) + queued(vault, project)[-number - 2 :]
+
+
 def latest_sessions(vault: Vault, project: Project, number: int, problems: list[str]) -> list[list[Turn]]:
     """The turns of the sessions that were active last, the latest first."""
     sessions: dict[str, dict[str, Turn]] = {}
-    for path in archived(vault, project, number + 2) + queued(vault, project)[-number - 2 :]:
+    for path in of_latest_sessions(vault, project, number):
         try:
             text = vault.read(path)
         except AiosError as error:
@@ -79,6 +84,26 @@ def latest_sessions(vault: Vault, project: Project, number: int, problems: list[
         sorted(turns.values(), key=lambda turn: believed(turn.time)) for _, turns in sorted(sessions.items()) if turns
     ]
     return sorted(ordered, key=lambda turns: believed(turns[-1].time))[::-1][:number]
+
+
+def turns_of_session(vault: Vault, project: Project, paths: list[str]) -> list[Turn]:
+    """The turns in these digests of one session, and in its archived one, oldest first."""
+    turns: dict[str, Turn] = {}
+    for path in dict.fromkeys([archive_path(project, paths[0]), *paths]):
+        try:
+            text = vault.read(path) if vault.is_direct(path) else ""
+        except AiosError:
+            continue  # a session's start tells of a digest that cannot be read
+        turns.update((turn.id, turn) for turn in parse_turns(text))
+    return sorted(turns.values(), key=lambda turn: turn.time)
+
+
+def by_session(paths: list[str]) -> dict[str, list[str]]:
+    """These digests, by their session's name."""
+    sessions: dict[str, list[str]] = {}
+    for path in paths:
+        sessions.setdefault(session_name(path), []).append(path)
+    return sessions
 
 
 def _own(vault: Vault, paths: list[str]) -> list[str]:

@@ -77,6 +77,7 @@ def left_off(vault: Vault, project: Project, stands: "Callable[[str], bool]", pr
     """Only excerpts that `stands` passes: none may bring back what has since been corrected or forgotten."""
     call = _list_branches(project)  # git works while the digests are read
     by_branch = _by_branch(digests.latest_sessions(vault, project, _SESSIONS, problems))
+    stands = _minding_forgotten_precedents(vault, project, stands)
     current, existing = _branches_from(call)
     if not existing or not any(by_branch):  # with no git to ask, all work is this checkout's
         here = _latest_first([handoff for handoffs in by_branch.values() for handoff in handoffs])
@@ -90,6 +91,18 @@ def left_off(vault: Vault, project: Project, stands: "Callable[[str], bool]", pr
 def branches(project: Project) -> tuple[str, set[str]]:
     """The checkout's branch, and all that its repo has."""
     return _branches_from(_list_branches(project))
+
+
+def _minding_forgotten_precedents(
+    vault: Vault, project: Project, stands: "Callable[[str], bool]"
+) -> "Callable[[str], bool]":
+    """As `stands`, but it also refuses the words of a passage that the user has forgotten."""
+    if not vault.exists(project.forgotten_precedents):
+        return stands
+    from aios_hooks.recall.precedents.forgotten import forgotten_lines
+
+    forgotten = forgotten_lines(vault, project, digests.of_latest_sessions(vault, project, _SESSIONS))
+    return lambda text: text not in forgotten and stands(text)
 
 
 def _list_branches(project: Project) -> Call | None:

@@ -7,8 +7,6 @@ from collections import defaultdict
 from functools import cached_property
 
 from aios_hooks import machine
-from aios_hooks.errors import AiosError
-from aios_hooks.formats.digest import Turn, parse_turns
 from aios_hooks.formats.text import one_line
 from aios_hooks.policy.screen import Screen
 from aios_hooks.recall.precedents import commits
@@ -72,10 +70,8 @@ def _update(vault: Vault, project: Project, path: str, most_commits: int) -> tup
 
 
 def _update_conversations(store: Store, vault: Vault, project: Project, screen: Screen) -> None:
-    sessions = defaultdict(list)
     # The queue is listed first, so that a digest which an ingest moves meanwhile is not missed in both places.
-    for path in digests.queued(vault, project) + digests.archived(vault, project):
-        sessions[digests.session_name(path)].append(path)
+    sessions = digests.by_session(digests.queued(vault, project) + digests.archived(vault, project))
     known = store.stamps()
     for session in known.keys() - sessions.keys() - {_HEAD}:
         store.remove(session)
@@ -84,7 +80,7 @@ def _update_conversations(store: Store, vault: Vault, project: Project, screen: 
     files = _RepoFiles(project.checkout)
     for done, session in enumerate(changed, 1):
         store.remove(session)
-        for passage in passages_of(session, _turns_of(vault, project, sessions[session]), files.named):
+        for passage in passages_of(session, digests.turns_of_session(vault, project, sessions[session]), files.named):
             # A digest may have been edited by hand, or written before a wall went up.
             passage.lines = [(speaker, one_line(screen.mask(text))) for speaker, text in passage.lines]
             store.add(passage)
@@ -92,17 +88,6 @@ def _update_conversations(store: Store, vault: Vault, project: Project, screen: 
         if done % _SESSIONS_A_COMMIT == 0:
             store.commit()
     store.commit()
-
-
-def _turns_of(vault: Vault, project: Project, paths: list[str]) -> list[Turn]:
-    turns: dict[str, Turn] = {}
-    for path in dict.fromkeys([digests.archive_path(project, paths[0]), *paths]):
-        try:
-            text = vault.read(path) if vault.is_direct(path) else ""
-        except AiosError:
-            continue  # a session's start tells of a digest that cannot be read
-        turns.update((turn.id, turn) for turn in parse_turns(text))
-    return sorted(turns.values(), key=lambda turn: turn.time)
 
 
 def _update_commits(store: Store, checkout: str, screen: Screen, most_commits: int) -> None:

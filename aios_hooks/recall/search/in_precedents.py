@@ -46,7 +46,11 @@ def commit_hits(vault: Vault, project: Project, query: Query) -> list[Hit]:
 def precedent_keys(vault: Vault, at_hand: Project, hit: Hit) -> "dict[str, Any] | None":
     """The keys that a hit's record gains if it quotes a precedent. None if that precedent was forgotten."""
     project = at_hand if isinstance(hit, CommitHit) else _project_of_digest(hit.path)
-    if project and (index := open_index(vault, project)):
+    if not project:
+        return {}
+    if not isinstance(hit, CommitHit) and _quotes_forgotten_words(vault, project, hit):
+        return None
+    if index := open_index(vault, project):
         from aios_hooks.recall.precedents import later, quoting
         from aios_hooks.recall.precedents.vetting import Vetting
 
@@ -54,7 +58,8 @@ def precedent_keys(vault: Vault, at_hand: Project, hit: Hit) -> "dict[str, Any] 
             if isinstance(hit, CommitHit):
                 quoted = [hit.commit]
             else:
-                quoted = [each for each in index.of_session(digests.session_name(hit.path)) if _is_in(hit, each)]
+                passages = index.of_session(digests.session_name(hit.path))
+                quoted = [each for each in passages if _quotes_any(hit, [text for _, text in each.lines])]
             vetting = Vetting(vault, project)
             if any(map(vetting.is_forgotten, quoted)):
                 return None
@@ -74,10 +79,18 @@ def _project_of_digest(path: str) -> Project | None:
     return None
 
 
-def _is_in(hit: Hit, precedent: Precedent) -> bool:
+def _quotes_forgotten_words(vault: Vault, project: Project, hit: Hit) -> bool:
+    if not vault.exists(project.forgotten_precedents):
+        return False
+    from aios_hooks.recall.precedents.forgotten import forgotten_lines
+
+    return _quotes_any(hit, list(forgotten_lines(vault, project, [hit.path])))
+
+
+def _quotes_any(hit: Hit, texts: list[str]) -> bool:
     endings = [block.split(": ", 1)[-1][-_MATCHED_CHARACTERS:] for block in hit.text.split("\n")]
     return any(
         text.endswith(ending) or (len(ending) == _MATCHED_CHARACTERS and ending in text)
         for ending in filter(None, endings)
-        for _, text in precedent.lines
+        for text in texts
     )

@@ -247,3 +247,16 @@ def test_the_keywords_kept_of_a_prompt_hold_no_secret_and_no_private_word(settle
     stored = settled.home.everything_stored()
     assert token[:12] not in stored
     assert "zanzibar" not in stored
+
+
+def test_a_forgotten_precedent_is_neither_handed_on_at_a_start_nor_found_without_its_index(settled):
+    (precedent,) = ids_in(prompt(settled.session(), BUG))
+    settled.session().turn("Now rename the logo in the footer.")
+    assert DECISION in settled.session().context
+    settled.aios("forget", precedent)
+    context = settled.session().context
+    assert "throttling" not in context
+    assert "rename the logo" in context
+    settled.home.configure("[precedents]\nenabled = false")
+    assert DECISION not in settled.aios("search", "throttling eighth").stdout
+    assert "rename the logo" in settled.aios("search", "logo footer").stdout
