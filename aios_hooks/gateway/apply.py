@@ -11,7 +11,7 @@ from aios_hooks.gateway.facts.correct import correct, correct_source
 from aios_hooks.gateway.facts.cues import offer_cues
 from aios_hooks.gateway.facts.forget import forget
 from aios_hooks.gateway.facts.quotes import recent_user_turns, said_in
-from aios_hooks.gateway.facts.recordings import second
+from aios_hooks.gateway.facts.recordings import log_second_recording
 from aios_hooks.gateway.facts.rewording import quote_behind
 from aios_hooks.gateway.operations import Append, Correct, Create, Operation, Outcome, Provenance, validated
 from aios_hooks.gateway.store.transaction import Transaction, write
@@ -29,7 +29,7 @@ def submit(vault: Vault, caller: Caller, project: Project, operation: Operation,
     def work(transaction: Transaction) -> Outcome:
         outcome = refuse_retired(apply(transaction, project, operation, provenance))
         if isinstance(operation, Append) and outcome.result == "unchanged":
-            second(transaction, outcome.path, outcome.id)
+            log_second_recording(transaction, outcome.path, outcome.id)
         transaction.message = f"{operation.op.title()} {outcome.id or 'a note'} in {project.key}"
         return outcome
 

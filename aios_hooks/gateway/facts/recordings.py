@@ -26,7 +26,7 @@ class _Change(NamedTuple):
     subject: str
 
 
-def second(transaction: Transaction, path: str, fact_id: str) -> None:
+def log_second_recording(transaction: Transaction, path: str, fact_id: str) -> None:
     """Log that this person has now recorded a fact too, if so far only others had."""
     git = transaction.git
     if not git.run("remote"):

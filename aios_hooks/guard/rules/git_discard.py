@@ -32,8 +32,7 @@ def check(git: GitCall, worktree: Worktree, scene: Scene) -> Verdict | None:
     if git.verb == "rm":
         return _changes(worktree, scene, TRACKED, git.cwd, operands)
     if git.verb == "mv":
-        targets = [os.path.realpath(os.path.join(git.cwd, target)) for target in operands[1:][-1:]]
-        return check_change(Change(REPLACE, targets[0]), git.call, scene) if targets else None
+        return _move(git, operands, scene)
     if git.verb == "apply":
         undoes_diff = any(call.name == "git" and "diff" in call.args for call in git.call.stdin.calls)
         return _changes(worktree, scene, UNSTAGED) if undoes_diff else None
@@ -61,6 +60,13 @@ def _changes(
     return verdict
 
 
+def _move(git: GitCall, operands: list[str], scene: Scene) -> Verdict | None:
+    if len(operands) < 2:
+        return None
+    target = os.path.realpath(os.path.join(git.cwd, operands[-1]))
+    return check_change(Change(REPLACE, target), git.call, scene)
+
+
 def _reset(target: str, worktree: Worktree, scene: Scene) -> Verdict | None:
     if target not in ("HEAD", "@"):
         scene.committed.clear()  # a commit made a moment ago is dropped with the rest
@@ -68,8 +74,7 @@ def _reset(target: str, worktree: Worktree, scene: Scene) -> Verdict | None:
         return verdict
     if UNKNOWN in target:
         return Verdict(ASK, _RULE, "There is no telling which commits this would drop.", "git log -5", unsure=True)
-    commit = worktree.commit(target) if target not in ("HEAD", "@") else None
-    if commit is None:
+    if target in ("HEAD", "@") or (commit := worktree.commit(target)) is None:
         return None
     return _overwritten(commit, worktree, scene) or moved_branch(worktree.branch(), commit, worktree, scene)
 
@@ -103,8 +108,9 @@ def _checkout(git: GitCall, options: Options, worktree: Worktree, scene: Scene) 
     forced = options.has("-f --force --discard-changes")
     if branch := options.value("-B -C --force-create"):
         start = worktree.commit("".join(operands[:1]) or "HEAD")
-        verdict = _changes(worktree, scene, TRACKED) if forced else None
-        return verdict or (moved_branch(branch, start, worktree, scene) if start else None)
+        if forced and (verdict := _changes(worktree, scene, TRACKED)):
+            return verdict
+        return moved_branch(branch, start, worktree, scene) if start else None
     if options.dashes is not None:
         source, paths = operands[: options.dashes], operands[options.dashes :]
     elif git.verb == "switch" or options.has("-b") or (operands and worktree.commit(operands[0])):
@@ -122,7 +128,11 @@ def _checkout(git: GitCall, options: Options, worktree: Worktree, scene: Scene) 
 
 
 def _clean(git: GitCall, options: Options, worktree: Worktree, scene: Scene) -> Verdict | None:
-    kinds = [IGNORED] if options.has("-X") else [UNTRACKED, IGNORED] if options.has("-x") else [UNTRACKED]
+    kinds = [UNTRACKED]
+    if options.has("-X"):
+        kinds = [IGNORED]
+    elif options.has("-x"):
+        kinds = [UNTRACKED, IGNORED]
     spared = [pattern.strip("/") for pattern in options.values("-e --exclude")]
     loss = Loss(scene)
     for kind in kinds:

@@ -56,11 +56,18 @@ def check_read(path: str, scene: Scene, look: bool = True) -> Verdict | None:
         return None
     if look and (os.path.isdir(path) or _is_harmless(path)):
         return None
-    name = quote(path if scene.show(path).startswith("~") else scene.show(path))
-    instead = f"grep -o '^[A-Za-z_][A-Za-z0-9_]*=' {name}" if "env" in os.path.basename(path) else f"ls -l {name}"
-    instead = instead if "\0" not in instead else "ls -la"
     reason = f"{scene.show(path)} holds secrets, and what is shown goes to the model and into the transcript."
-    return Verdict(DENY, "secrets", reason, instead)
+    return Verdict(DENY, "secrets", reason, _harmless_look_at(path, scene))
+
+
+def _harmless_look_at(path: str, scene: Scene) -> str:
+    """A command that shows a secret file's names or size, and none of its values."""
+    name = quote(path if scene.show(path).startswith("~") else scene.show(path))
+    if "\0" in name:
+        return "ls -la"
+    if "env" in os.path.basename(path):
+        return f"grep -o '^[A-Za-z_][A-Za-z0-9_]*=' {name}"
+    return f"ls -l {name}"
 
 
 def reaches_screen(call: Call, name: str = "") -> bool:
@@ -116,38 +123,73 @@ def _files_shown_by(last: Call) -> list[str]:
 
 
 def _files_read(call: Call) -> list[str]:
+    """The files whose content the call may print."""
     if call.name in ("echo", "printf"):
-        # `echo "$(cat .env)"`, and `while read line; do echo "$line"; done < .env`
-        read = [call.stdin.path] if any(name.lower() not in ("k", "key", "name") for name in call.used) else []
-        return read + [path for quoted in call.quoted_calls for path in _files_shown_by(quoted)]
+        return _files_echoed(call)
     if call.name == "git":
-        shows = any(verb in call.args for verb in ("show", "diff", "blame", "cat-file", "-p"))
-        summary = any(arg.startswith(("--stat", "--name", "--quiet", "--numstat")) for arg in call.args)
-        operands = Options(call.args, "-S -G --grep --author").operands if shows and not summary else []
-        return [arg.rpartition(":")[2] for arg in operands if arg[:1] != ":"]
+        return _files_shown_by_git(call.args)
     if call.name.startswith("python") and call.args[:2] == ["-m", "json.tool"]:
         return [*call.args[2:3], call.stdin.path]
     if call.name == "openssl":
-        options = Options(call.args, "-in -out")
-        is_key_tool = call.args[:1] in (["rsa"], ["ec"], ["pkey"])
-        quiet = options.has("-out") or "-pubout" in call.args or ("-noout" in call.args and "-text" not in call.args)
-        return options.values("-in") if is_key_tool and not quiet else []
+        return _keys_shown_by_openssl(call.args)
     if call.name == "cp" and call.args[-1:] in (["/dev/stdout"], ["/dev/stderr"]):
         return call.args[:-1]
-    if call.name not in _PRINTERS and call.line() != "xargs":
-        return []
     if call.name == "dd":
-        return [] if any(arg[:3] == "of=" for arg in call.args) else [arg[3:] for arg in call.args if arg[:3] == "if="]
+        if any(arg.startswith("of=") for arg in call.args):
+            return []
+        return [arg.removeprefix("if=") for arg in call.args if arg.startswith("if=")]
+    if call.name in _PRINTERS or call.line() == "xargs":
+        return _files_printed(call)
+    return []
+
+
+def _files_echoed(call: Call) -> list[str]:
+    """As in `echo "$(cat .env)"`, and `while read line; do echo "$line"; done < .env`."""
+    files = []
+    if any(name.lower() not in ("k", "key", "name") for name in call.used):
+        files.append(call.stdin.path)
+    for quoted in call.quoted_calls:
+        files += _files_shown_by(quoted)
+    return files
+
+
+def _files_shown_by_git(args: list[str]) -> list[str]:
+    shows = any(verb in args for verb in ("show", "diff", "blame", "cat-file", "-p"))
+    is_summary = any(arg.startswith(("--stat", "--name", "--quiet", "--numstat")) for arg in args)
+    if not shows or is_summary:
+        return []
+    operands = Options(args, "-S -G --grep --author").operands
+    return [arg.rpartition(":")[2] for arg in operands if not arg.startswith(":")]
+
+
+def _keys_shown_by_openssl(args: list[str]) -> list[str]:
+    options = Options(args, "-in -out")
+    is_quiet = options.has("-out") or "-pubout" in args or ("-noout" in args and "-text" not in args)
+    if is_quiet or args[:1] not in (["rsa"], ["ec"], ["pkey"]):
+        return []
+    return options.values("-in")
+
+
+def _files_printed(call: Call) -> list[str]:
     args = list(call.args)
     while call.name == "jq" and "--arg" in args:
         del args[args.index("--arg") : args.index("--arg") + 3]
-    options = Options(args, GREP_VALUES if call.name in GREPS else "-e" if "sed" in call.name else "")
-    files = [] if call.name in ("tee", "tr") else options.operands
-    if call.name in GREPS + _PROGRAM_FIRST and not (options.values("-e --regexp") or options.has("-f --file")):
-        files = files[1:]
+    valued = ""
+    if call.name in GREPS:
+        valued = GREP_VALUES
+    elif "sed" in call.name:
+        valued = "-e"
+    options = Options(args, valued)
     if call.name in ("sort", "base64") and options.has("-o --output"):
         return []
-    return [*files, call.stdin.path] if call.stdin.path else files
+    files = options.operands
+    if call.name in ("tee", "tr"):
+        files = []
+    elif call.name in GREPS + _PROGRAM_FIRST and not (options.values("-e --regexp") or options.has("-f --file")):
+        files = files[1:]  # the first is the pattern or the program
+    if call.stdin.path:
+        files.append(call.stdin.path)
+    return files
 
 
 def _check_recursive(call: Call, scene: Scene) -> Verdict | None:
