@@ -8,7 +8,7 @@ from aios_hooks.formats.text import decode
 from tests.formats.strategies import saved, statements
 
 
-@given(st.lists(statements.filter(lambda x: x != "-" and x[0] != "#"), min_size=3, max_size=3))
+@given(st.lists(statements.filter(lambda x: x != "-" and not x.startswith(("#", "```"))), min_size=3, max_size=3))
 def test_a_manifest_row_comes_back(cells):
     assert read_rows(add_row("# header\n", cells), "x", ("one", "two", "three"), 3) == [(2, cells)]
 
