@@ -40,7 +40,8 @@ def tell(vault: Vault, project: Project) -> str:
     from aios_hooks.vault.facts import read_facts
 
     new_ids = set(news["facts"])
-    facts = [fact for fact in read_facts(vault, project, everything=True, problems=[]) if fact.id in new_ids]
+    every_fact = read_facts(vault, project, everything=True, problems=[])
+    facts = [fact for fact in every_fact if fact.id in new_ids]
     learned = sorted((fact for fact in facts if fact.is_current), key=lambda fact: fact.source != "user")
     held = sum(fact.awaits_verdict for fact in facts)
     sentences = []
@@ -51,6 +52,9 @@ def tell(vault: Vault, project: Project) -> str:
         more = "; see `aios facts`" if len(learned) > _SHOWN else ""
         sentences.append(f"Learned {count(len(learned), 'fact')}: {', '.join(shown)}{more}.")
         sentences.append("`aios forget ID` drops one, and `aios undo` takes back the latest change.")
+    current = {fact.id for fact in every_fact if fact.is_current}
+    for fact in [fact for fact in learned if fact.contradicts in current][:_SHOWN]:
+        sentences.append(f"If {fact.id} replaces what it contradicts, run `aios forget {fact.contradicts}`.")
     if held:
         sentences.append(f"{count(held, 'new fact')} to look at in `aios review`.")
     if price := _price(news):

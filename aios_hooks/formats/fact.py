@@ -57,6 +57,7 @@ class Fact:
     )  # fmt: skip
 
     replaces = _Attribute("replaces")  # the id of the fact that it corrects
+    contradicts = _Attribute("contradicts")  # the id of an earlier fact that says otherwise, and still stands
     successor = _Attribute("by")  # the id of the fact that corrected it
     retired_on = _Attribute("retired")
     aged_from = _Attribute("aged")  # the state that it was in when it aged

@@ -103,7 +103,7 @@ def _begin(event: Event, vault: Vault, project: Project) -> list[str] | None:
 def _notice(vault: Vault, project: Project, context: Context, wrong: list[str]) -> str:
     parts = [f"{count(len(context.fact_ids) + context.rules_owed, 'fact')} loaded"]
     if context.said_by_repo:
-        parts.append(f"{len(context.said_by_repo):,} more in the repo's own files")
+        parts.append(f"{len(context.said_by_repo):,} more that the agent reads elsewhere")
     if context.left_out:
         parts.append(f"{context.left_out:,} left out")
     if context.stale:

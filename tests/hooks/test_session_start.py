@@ -131,3 +131,31 @@ def test_the_advice_on_logging_rules_is_given_once_even_in_an_older_vault(repo):
     assert repo.session().context.count("--kind rule") == 1
     (repo.home.vault / "AGENTS.md").write_text('## Rules\n\n- Record what matters with `aios log "…"`.\n')
     assert repo.session().context.count("--kind rule") == 1
+
+
+def test_of_two_remembered_facts_that_contradict_each_other_the_earlier_is_marked(repo):
+    def remember(port):
+        repo.session().turn(f"Remember that the staging proxy is at port {port}.")
+        repo.aios("ingest")
+        return [line for line in repo.session().context.splitlines() if "outdated? the later" in line]
+
+    assert remember(3129) == []
+    repo.log("The staging proxy is at port 1.")  # an agent's word casts no doubt on the user's
+    assert "outdated?" not in repo.session().context
+    repo.aios("undo")
+    assert ["3129" in line for line in remember(4000)] == [True]
+    assert ["4000" in line for line in remember(3129)] == [True]
+    repo.aios("forget", repo.json("facts")[0]["id"])
+    assert "outdated?" not in repo.session().context
+
+
+def test_the_user_is_told_how_to_drop_the_fact_that_a_new_one_contradicts(repo):
+    old = repo.log("The staging proxy is at port 3129.")
+    new = repo.log("The staging proxy is at port 4000.", env={"CLAUDECODE": "1"})
+    assert f"If {new} replaces what it contradicts, run `aios forget {old}`." in repo.session().notice
+
+
+def test_a_wish_that_is_to_be_remembered_is_a_rule(repo):
+    repo.session().turn("Remember: I prefer short answers. Remember that use of the VPN is logged.")
+    repo.aios("ingest")
+    assert [fact["kind"] for fact in repo.json("facts")] == ["rule", "fact"]

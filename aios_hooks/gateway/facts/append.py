@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from aios_hooks.errors import UsageError
+from aios_hooks.formats.clock import today
 from aios_hooks.formats.fact import Fact
 from aios_hooks.gateway.facts import states
 from aios_hooks.gateway.facts.anchoring import anchors_for
@@ -16,6 +17,7 @@ from aios_hooks.gateway.operations import Append, Conditions, Outcome, Provenanc
 from aios_hooks.gateway.store.transaction import Transaction
 from aios_hooks.vault import layout
 from aios_hooks.vault.layout import Project
+from aios_hooks.words.contradiction import contradicts
 from aios_hooks.words.duplicates import judge
 from aios_hooks.words.wording import wording
 
@@ -70,7 +72,8 @@ class _Request:
         gained_conditions = self._add_conditions_to(known)
         if known.is_proposed and self._provenance.is_firmly_the_users:
             return states.accept_as_the_users(self._transaction, known, self._provenance)
-        if gained_conditions and known.is_current:
+        said_last = self._give_last_word_to(known)
+        if (gained_conditions or said_last) and known.is_current:
             return Outcome("corrected", known.id, known.path, reason=states.reason_check_waits(known))
         return states.unchanged(known)
 
@@ -105,6 +108,8 @@ class _Request:
             fact.anchor_tokens = anchors_for(transaction, project, self._operation.anchors, self._text, old)
         if old:
             inherit_conditions(fact, old, with_check=True)
+        else:
+            fact.contradicts = self._contradicted_id()
         set_conditions(transaction, project, fact, self._operation, self._provenance)
         return fact
 
@@ -120,6 +125,29 @@ class _Request:
         if not (known and known.is_proposed and self._verdict == "DUPLICATE"):
             return False
         return self._provenance.is_firmly_the_users and not wording(known.text).same_as(wording(self._text))
+
+    def _contradicted_id(self) -> str:
+        """The current fact that this plainly contradicts. Both may hold, so that one is only marked."""
+        known = self._nearest
+        if not (known and known.is_current and states.may_correct(self._transaction, self.path)):
+            return ""
+        if is_the_users(known) and self._provenance.source != "user":
+            return ""
+        return known.id if contradicts(known.text, self._text) else ""
+
+    def _give_last_word_to(self, known: Fact) -> bool:
+        """Whether the user has gone back to a fact that a later one contradicts, which is then marked in its place."""
+        provenance = self._provenance
+        later = next((fact for fact in self._facts if fact.is_current and fact.contradicts == known.id), None)
+        if not (later and provenance.is_firmly_the_users and states.may_correct(self._transaction, self.path)):
+            return False
+        is_read_again = provenance.turn and provenance.turn == known.turn
+        if is_read_again or (provenance.date or today()) < later.date:
+            return False
+        later.contradicts, known.contradicts = "", later.id
+        states.rewrite(self._transaction, later)
+        states.rewrite(self._transaction, known)
+        return True
 
     def _add_conditions_to(self, known: Fact) -> bool:
         """Whether it gained any. All that a model may add to a known fact is a first check, which only reminds."""

@@ -30,7 +30,11 @@ _LIST_REQUEST = re.compile(
     rf" (?P<bullet>{_BULLET}) ",
     re.IGNORECASE,
 )
-_RULE = re.compile(r"(?:we |you )?(?:should |must )?(?:always|never|do not|don['’]t)\b", re.IGNORECASE)
+# Only a rule is obeyed, so a wish must not be kept as a mere fact.
+_RULE = re.compile(
+    r"(?:we |you )?(?:should |must )?(?:always|never|do not|don['’]t)\b|(?:(?:I |we )?prefer|use|avoid) (?!of |case)",
+    re.IGNORECASE,
+)
 _REASON = re.compile(r"\b(?:because|so that|otherwise|to avoid|to prevent|due to)\b|^(?:reason|why):", re.IGNORECASE)
 _REVERT_LINE = re.compile(r"This reverts commit [0-9a-f]+(?:, reversing changes made to [0-9a-f]+)?\.?")
 _PLAIN_OPENINGS = (

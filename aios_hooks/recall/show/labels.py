@@ -48,6 +48,8 @@ def rivalries(facts: list[Fact]) -> dict[str, str]:
     """A remark for each fact that another stands against, by id. `facts` are those of a note, proposed ones too."""
     remarks = {}
     for fact in facts:
+        if fact.is_current and fact.contradicts:
+            remarks[fact.contradicts] = f"outdated? the later {fact.id} says otherwise"
         # What is proposed has not been reviewed, so the model is told of it but not given its words.
         if fact.is_proposed and fact.replaces:
             remarks[fact.replaces] = "contested: a correction awaits the user's review"
