@@ -44,7 +44,7 @@ def why(
     elif _names_code(wanted):
         place = require_project(route(vault, os.getcwd(), scope, project))
         record = explain_code(vault, place, *_path_and_symbol(wanted, place))
-        show(record, _code_lines(record), as_json=as_json)
+        show(record, _code_lines(record, place), as_json=as_json)
     else:
         record = explain(vault, route_fact(vault, os.getcwd(), wanted, scope, project), wanted)
         show(record, _fact_lines(record), as_json=as_json)
@@ -67,10 +67,14 @@ def _path_and_symbol(subject: str, project: Project) -> tuple[str, str]:
     return path, symbol.strip(":").lstrip("0123456789:-")
 
 
-def _code_lines(record: dict[str, Any]) -> Iterator[str]:
+def _code_lines(record: dict[str, Any], project: Project) -> Iterator[str]:
     name = one_line(":".join(filter(None, [record["path"] or ".", record["symbol"]])))
     if not record["facts"] and not record["precedents"]:
         yield f"No fact, conversation or commit with a reason is about {name}."
+        if project.checkout and not os.path.lexists(os.path.join(project.checkout, record["path"])):
+            yield "There is no such file in this checkout."
+    elif record["symbol"] and not _names_symbol(record):
+        yield one_line(f"Nothing names {record['symbol']}. This is about {record['path']} as a whole.")
     for fact in record["facts"]:
         doubt = "" if fact["check"] in ("none", "ok") else f", {fact['check']}"
         yield f"{fact['id']}  {one_line(fact['text'])} ({fact['kind']}, {fact['source']}, {fact['date']}{doubt})"
@@ -80,6 +84,12 @@ def _code_lines(record: dict[str, Any]) -> Iterator[str]:
         yield from _precedent_lines(precedent)
     if record["more"]:
         yield f"\nOlder ones are left out. Name a symbol, as in {one_line(record['path'])}:NAME, or try `aios search`."
+
+
+def _names_symbol(record: dict[str, Any]) -> bool:
+    texts = [text for fact in record["facts"] for text in (fact["text"], *fact["anchors"])]
+    texts += [line["text"] for precedent in record["precedents"] for line in precedent["lines"]]
+    return any(record["symbol"].rpartition(".")[2] in text for text in texts)
 
 
 def _precedent_lines(record: dict[str, Any], lead: str = "From") -> Iterator[str]:

@@ -38,5 +38,5 @@ def gist(precedent: Precedent, task: dict[str, float]) -> str:
 
 def change_line(path: str, commit: Precedent | None) -> str:
     if not commit:
-        return f"Since then, {inert(path)} is gone."
+        return f"{inert(path)} is not in this checkout: it is gone, or on another branch."
     return f"Since then, {inert(path)} has changed, last in commit {commit.origin[:8]} of {commit.time[:10]}."

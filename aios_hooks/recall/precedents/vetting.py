@@ -2,11 +2,15 @@
 
 from aios_hooks.errors import AiosError
 from aios_hooks.formats.fact import parse_fact
+from aios_hooks.formats.text import GAP
 from aios_hooks.recall.precedents.precedent import AGENT, SUBJECT, Precedent
 from aios_hooks.vault.fact_texts import read_fact_notes
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.vault import Vault
 from aios_hooks.words.retired import RetiredFacts, latest_retired_facts
+from aios_hooks.words.sentences import sentences
+
+_SHORTEST_REST = 20  # characters: "No." or "Thanks!" is no news
 
 
 class Vetting:
@@ -34,8 +38,18 @@ def facts_held(vault: Vault, project: Project, given: set[str]) -> RetiredFacts:
 
 
 def without_facts(precedent: Precedent, facts: RetiredFacts) -> list[tuple[str, str]]:
-    """The precedent's lines that repeat none of these facts. There are none if that leaves no word of its author's."""
-    lines = [(speaker, text) for speaker, text in precedent.lines if not facts.found_in(text, record=True)]
+    """The precedent's lines, less what repeats these facts. There are none if that leaves no word of its author's."""
+    lines = [(speaker, rest) for speaker, text in precedent.lines if (rest := _besides(text, facts))]
     if len(lines) < len(precedent.lines) and all(speaker in (AGENT, SUBJECT) for speaker, _ in lines):
         return []
     return lines
+
+
+def _besides(text: str, facts: RetiredFacts) -> str:
+    """A rule is often said in passing, and the request beside it is still news."""
+    if not facts.found_in(text, record=True):
+        return text
+    rest = " ".join(GAP if facts.found_in(sentence, record=True) else sentence for sentence in sentences(text))
+    if len(rest.replace(GAP, "").strip()) < _SHORTEST_REST or facts.found_in(rest, record=True):
+        return ""
+    return rest

@@ -260,3 +260,20 @@ def test_a_forgotten_precedent_is_neither_handed_on_at_a_start_nor_found_without
     settled.home.configure("[precedents]\nenabled = false")
     assert DECISION not in settled.aios("search", "throttling eighth").stdout
     assert "rename the logo" in settled.aios("search", "logo footer").stdout
+
+
+def test_a_rule_that_was_said_in_passing_does_not_hide_the_rest_of_its_turn(repo):
+    rule = "Never use print for debugging."
+    session = repo.session()
+    session.turn(f"{DECISION} {rule}", CONCLUSION)
+    repo.log(rule, "--kind", "rule")
+    refresh(repo)
+    told = prompt(repo.session(), BUG)
+    assert (CONCLUSION in told, "throttling" in told, rule in told) == (True, True, False)
+
+
+def test_why_says_when_it_knows_nothing_of_the_symbol_or_the_file(settled):
+    shown = settled.aios("why", "net/retry.py:NOPE").stdout
+    assert shown.startswith("Nothing names NOPE. This is about net/retry.py as a whole.") and DECISION in shown
+    assert "as a whole" not in settled.aios("why", "net/retry.py:MAX_ATTEMPTS").stdout
+    assert "There is no such file in this checkout." in settled.aios("why", "net/rerty.py").stdout
