@@ -96,7 +96,7 @@ def _import_sessions(vault: Vault, caller: Caller, project: Project, found: Find
     if reading.digests:
         run_import(vault, caller, "sessions", partial(queue_sessions, project=project, reading=reading), dry_run=False)
         found.sessions = len(reading.digests)
-        clients = ", ".join(f"{number:,} of {adapter(x).TITLE}" for x, number in reading.sessions_by_client.items())
+        clients = ", ".join(f"{number:,} from {adapter(x).TITLE}" for x, number in reading.sessions_by_client.items())
         turns = sum(len(digest.turns) for digest in reading.digests)
         found.lines.append(f"Brought in {count(found.sessions, 'past session')} ({clients}), {count(turns, 'turn')}.")
         if learned := learn(vault, project).learned:

@@ -32,13 +32,13 @@ def test_wire_brings_in_every_clients_sessions_once(home):
     write_lines(gemini / "chats/session-1.jsonl", {"sessionId": "three"}, said)
     (gemini / ".project_root").write_text(str(repo.path))
     told = repo.aios("wire", ".").stdout
-    assert "Brought in 3 past sessions (1 of Claude Code, 1 of Codex, 1 of Gemini CLI)" in told
+    assert "Brought in 3 past sessions (1 from Claude Code, 1 from Codex, 1 from Gemini CLI)" in told
     assert sorted(repo.facts()) == [f"{client} was here." for client in ("Claude", "Codex", "Gemini")]
     assert [name[:17] for name in archive(home)] == ["2026-11-30-080000"] * 3
     assert " on topic " in "".join(archive(home).values())
     assert "Brought in" not in repo.aios("wire", ".").stdout
     in_claude(home, repo.path, "one", "And one more thing", timestamp="2026-12-01T08:00:00Z")
-    assert "1 past session (1 of Claude Code), 1 turn" in repo.aios("wire", ".").stdout
+    assert "1 past session (1 from Claude Code), 1 turn" in repo.aios("wire", ".").stdout
 
 
 def test_a_session_that_opens_with_the_agents_plan_has_its_branch(home):

@@ -49,7 +49,6 @@ _LABELS = {
     "before": "before",
     "forbid_command": "forbids the command",
     "forbid_text": "forbids the text",
-    "quote": "from the words:",
 }
 
 
@@ -280,6 +279,10 @@ def _tell_of_redaction(text: str) -> None:
 def _fact_line(record: dict[str, Any]) -> str:
     remarks = [record["source"], record["date"], "" if record["status"] == "current" else record["status"]]
     remarks += [f"{label} {one_line(record[key])}" for key, label in _LABELS.items() if key in record]
+    if not record.get("enforced", True):
+        remarks.append("not enforced until accepted in `aios review`")
+    if "quote" in record:
+        remarks.append(f'from the words "{one_line(record["quote"])}"')
     if record["check"] != "none":
         remarks.append(f"{' '.join(record['anchors'])}: {record['check']}")
     return f"{record['id']}  {record['kind']:<8}  {one_line(record['text'])}  ({', '.join(filter(None, remarks))})"

@@ -43,6 +43,8 @@ def fact_record(fact: Fact, check: str, people: People | None = None) -> "dict[s
         "path": fact.path,
     }
     record.update({name: value for name in _OPTIONAL if (value := getattr(fact, name))})
+    if fact.has_check:
+        record["enforced"] = not fact.check_is_proposed
     if people and (name := people.other_author(fact)):
         record["said_by"] = name
     return record

@@ -91,6 +91,7 @@ class Wiring:
             mark_checkout(vault, self.project)
         notes = [f"Wired {self.repo.path} to {self.project.key}."]
         notes += [f"It takes the place of {row.path}, which is gone." for row in self._left]
+        notes += self._shared_files()
         if seeded:
             notes.append(f"Seeded its note from {count(seeded, 'commit')}.")
         self.findings = take_stock(vault, caller, self.project, imports=self._imports)
@@ -109,11 +110,20 @@ class Wiring:
         commands = ", ".join(HARMLESS)
         return [f"{' and '.join(titles)} may run `aios` {commands} without asking you. `--no-allow` takes that back."]
 
+    def _shared_files(self) -> list[str]:
+        """These turn up in `git status`, so the user should know what they are."""
+        names = [adapter(x).SETTINGS for x in self._named if self._changes_shared_file(x) and not wiring(x).CAVEAT]
+        if not names or not checkout_at(self.repo.checkout):
+            return []
+        return [f"Added hooks to {' and '.join(names)}. They are safe to commit: without AIOS they do nothing."]
+
     def _caveats(self, client: str) -> list[str]:
-        shared = Path(self.repo.checkout, adapter(client).SETTINGS)
-        is_new = not self._clients[client] and any(change.path == shared for change in self._changes)
         caveat = wiring(client).CAVEAT
-        return [f"{adapter(client).TITLE}: {caveat}"] if is_new and caveat else []
+        return [f"{adapter(client).TITLE}: {caveat}"] if caveat and self._changes_shared_file(client) else []
+
+    def _changes_shared_file(self, client: str) -> bool:
+        shared = Path(self.repo.checkout, adapter(client).SETTINGS)
+        return not self._clients[client] and any(change.path == shared for change in self._changes)
 
     def _record(self, transaction: Transaction) -> int:
         project, screen = self.project, transaction.screen(self.project.scope)

@@ -75,5 +75,6 @@ def test_what_an_agent_logs_is_told_at_the_next_start_with_all_that_waits_for_re
     assert 'Learned 1 fact: "never run pip install, use uv"' in session.notice
     assert "2 new facts to look at in `aios review`" in session.notice
     assert len(repo.json("review")) == 2
+    assert "forbids the command pip install, not enforced until accepted" in repo.aios("facts").stdout
     assert "main/app: 1 fact, 2 to review" in repo.aios("status").stdout
     assert "2 facts to review" in str(session.hook("UserPromptSubmit", prompt="go on"))

@@ -190,3 +190,9 @@ def test_the_pointer_stays_out_of_linked_rules_and_moves_when_it_can(home, wire)
     home.aios("init")
     assert not (repo.path / "CLAUDE.local.md").exists()
     assert str(home.vault) in (repo.path / ".claude/rules/aios.local.md").read_text()
+
+
+def test_the_user_is_told_of_the_one_file_that_git_will_show(home):
+    repo, told = home.repo(), "Added hooks to .claude/settings.json. They are safe to commit"
+    assert [told in repo.aios("wire", ".").stdout for _ in range(2)] == [True, False]
+    assert told not in home.repo("other").aios("wire", ".", "--local").stdout
