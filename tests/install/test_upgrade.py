@@ -3,7 +3,8 @@
 import subprocess
 import sys
 
-from tests.harness import unavailable
+import pytest
+
 from tests.install.machine import Machine
 from tests.scratch import ROOT
 
@@ -19,7 +20,7 @@ STAND_INS = {
 def install_release(machine):
     archive, release = machine.folder / "release.tar", machine.folder / "release"
     if subprocess.run(["git", "archive", "--output", archive, RELEASE], cwd=ROOT).returncode:
-        unavailable(f"this clone's history lacks {RELEASE}")
+        pytest.skip(f"this clone's history lacks {RELEASE}")
     release.mkdir()
     machine.home.run("tar", "-xf", archive, "-C", release)
     machine.home.run(sys.executable, release / "install.py", machine.repo.path, timeout=600)

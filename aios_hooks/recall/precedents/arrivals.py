@@ -23,7 +23,8 @@ def at_prompt(vault: Vault, project: Project, session_id: str, prompt: str) -> s
         scored = matching.by_words(index, weights)
         nearest_rows = [precedent.row for _, precedent in scored[:_ROWS_KEPT]]
         Task(vault, session_id).go_on_with(fit_to_keep(index, weights), nearest_rows)
-        if called_for := matching.called_for(scored):
+        # On real sessions, a weak match of words alone is seldom relevant. It may yet grow with a file.
+        if called_for := matching.called_for(scored, matching.STRONG):
             from aios_hooks.capture.receipts import PROMPT
             from aios_hooks.recall.precedents.delivery import Delivery
 

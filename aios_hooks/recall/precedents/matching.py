@@ -60,9 +60,9 @@ def by_words(index: PrecedentIndex, weights: dict[str, float]) -> Scored:
     return [(score + _lead(index, score, best, others, weights), best), *others]
 
 
-def called_for(scored: Scored) -> Scored:
+def called_for(scored: Scored, least: float = WEAK) -> Scored:
     """Those that are worth an agent's attention: the best, if it is good enough, and any that are nearly as good."""
-    return [(score, each) for score, each in scored if score >= max(WEAK, _NEARLY_AS_GOOD * scored[0][0])]
+    return [(score, each) for score, each in scored if score >= max(least, _NEARLY_AS_GOOD * scored[0][0])]
 
 
 def at_code(
