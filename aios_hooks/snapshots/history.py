@@ -1,5 +1,8 @@
 """What can be restored: the records of finished calls, and what has gone since a call that never reported back."""
 
+import os
+
+from aios_hooks import machine
 from aios_hooks.errors import AiosError
 from aios_hooks.snapshots.calls import OpenCall, open_calls
 from aios_hooks.snapshots.compare import find_losses
@@ -25,6 +28,19 @@ def find_record(record_id: str) -> Record:
         if record.id == record_id.strip().lower():
             return record
     raise AiosError(f"No snapshot has the id {record_id}. `aios restore --all` lists those that are kept.")
+
+
+def follow_move(old_root: str, new_root: str) -> None:
+    """Hand a checkout's records to its new place, so that they are listed there and restore into it."""
+    old, new = Store(old_root), Store(new_root)
+    for record in records_in(old.folder):
+        new.prepare()
+        for saved in (*record.files.values(), *record.staged.values()):
+            if old.has(saved):
+                os.replace(old.object_path(saved.digest), new.object_path(saved.digest))
+        record.root = new_root
+        record.save()
+        machine.remove(f"{old.records}/{record.id}")
 
 
 def _since_open_call(call: OpenCall, records: list[Record]) -> Record:

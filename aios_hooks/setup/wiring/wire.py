@@ -25,6 +25,7 @@ from aios_hooks.setup.wiring.check import withheld_consent
 from aios_hooks.setup.wiring.identity import Repo, choose_project, identify, moved_from, rows_at
 from aios_hooks.setup.wiring.repo_files import Change, RepoFiles, drop_receipt
 from aios_hooks.setup.wiring.user_wiring import update_user_wiring, user_changes
+from aios_hooks.snapshots.history import follow_move
 from aios_hooks.vault import layout
 from aios_hooks.vault.layout import Project
 from aios_hooks.vault.manifests import WiredRepo
@@ -86,6 +87,7 @@ class Wiring:
             seeded = write(vault, caller, f"Wire {self.project.key}", self._record)
             for row in self._left:
                 drop_receipt(row.path)
+                follow_move(row.path, self.repo.checkout)
         install_launcher()
         if checkout_at(self.repo.checkout) and self._changes:
             mark_checkout(vault, self.project)

@@ -80,3 +80,16 @@ def test_a_stranger_s_repo_cannot_claim_a_missing_one_s_project(home, repo):
     shutil.rmtree(repo.path)
     assert start_in(home, stranger.path) == {}
     assert stranger.json("wire", ".")["project"] == "main/stranger"
+
+
+def test_work_that_was_lost_before_a_move_comes_back_in_the_new_place(repo):
+    repo.write("notes.txt", "my unsaved notes\n")
+    session, call = repo.session(), {"tool_name": "Bash", "tool_input": {"command": "python3 clean.py"}}
+    session.hook("PreToolUse", **call)
+    (repo.path / "notes.txt").unlink()
+    session.hook("PostToolUse", **call)
+    moved = move(repo, "new")
+    moved.aios("wire", ".")
+    (loss,) = moved.json("restore")
+    moved.aios("restore", loss["id"])
+    assert ((moved.path / "notes.txt").read_text(), repo.path.exists()) == ("my unsaved notes\n", False)
