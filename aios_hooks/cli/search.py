@@ -71,7 +71,7 @@ def _shown(passage: "dict[str, Any]") -> str:
     lines += [f"Later on this matter: `aios why {later}`" for later in passage.get("later", [])]
     heading = passage["path"] + _provenance(passage)
     if "precedent" in passage:
-        heading = f"{passage['path']} ({passage['from']})"
+        heading = f"From a {passage['from']}:"  # `aios why` takes its id, and a commit has no path
     return "\n  ".join(map(one_line, [heading, *lines]))
 
 

@@ -6,6 +6,7 @@ from aios_hooks.background import ingest_runs, problems
 from aios_hooks.formats.clock import days_since
 from aios_hooks.formats.text import count
 from aios_hooks.health.hook_account import last_runs, last_session
+from aios_hooks.recall.context.start import starting_context
 from aios_hooks.recall.show.receipts import RECENT_DAYS, receipt_line, recent_use
 from aios_hooks.recall.uncued import without_cues
 from aios_hooks.vault import digests, layout
@@ -22,7 +23,10 @@ def status(vault: Vault, here: Project | None, projects: list[Project], *, short
     rows = [_project(vault, project, wrong) for project in projects]
     if not short:
         for row, project in zip(rows, projects, strict=True):
-            row["without_cues"] = len(without_cues(vault, project))
+            bare = {fact.id for fact in without_cues(vault, project)}
+            row["without_cues"] = len(bare)
+            if project is here:
+                row["hard_to_recall"] = len(bare.difference(starting_context(vault, project).fact_ids))
     return {
         "vault": vault.root,
         "project": here.key if here else None,
@@ -36,10 +40,8 @@ def status(vault: Vault, here: Project | None, projects: list[Project], *, short
 
 def status_lines(report: dict[str, Any]) -> list[str]:
     lines = [f"Vault: {report['vault']}", *map(_project_line, report["projects"])]
-    if report["project"] and (bare := report["projects"][0]["without_cues"]):
-        lines.append(
-            f"Without cues, and so often missed by prompts: {count(bare, 'fact')}. Use /aios-ingest or aios cues."
-        )
+    if report["project"] and (bare := report["projects"][0].get("hard_to_recall")):
+        lines.append(f"Not loaded at a start, and without cues for a prompt: {count(bare, 'fact')}. Use /aios-ingest.")
     if not report["project"]:
         lines.append("This folder is not a wired repo. `aios wire REPO` connects one.")
     if report["receipts"]:

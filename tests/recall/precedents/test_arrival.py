@@ -277,3 +277,8 @@ def test_why_says_when_it_knows_nothing_of_the_symbol_or_the_file(settled):
     assert shown.startswith("Nothing names NOPE. This is about net/retry.py as a whole.") and DECISION in shown
     assert "as a whole" not in settled.aios("why", "net/retry.py:MAX_ATTEMPTS").stdout
     assert "There is no such file in this checkout." in settled.aios("why", "net/rerty.py").stdout
+
+
+def test_search_does_not_place_a_commit_in_the_projects_note(repo):
+    commit_a_reason(repo)
+    assert repo.aios("search", "bank parser").stdout.startswith("From a commit ")
