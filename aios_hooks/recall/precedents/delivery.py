@@ -46,7 +46,6 @@ class Delivery:
                 continue
             precedent.lines = without_facts(precedent, facts_held(self._vault, self._project, self._keys))
             amendments = later.amendments(self._index, precedent, task) if precedent.lines else []
-            amendments = [each for each in amendments if not self._vetting.is_forgotten(each)]
             # A decision without its amendment is worse than silence.
             if not precedent.lines or not all(map(self._vetting.allows, amendments)):
                 continue

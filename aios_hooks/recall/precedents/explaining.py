@@ -51,7 +51,7 @@ def with_latest_word(
     index: PrecedentIndex, vetting: Vetting, project: Project, precedent: Precedent, path: str = ""
 ) -> dict[str, Any]:
     """A precedent's record, with those of its amendments under `later`."""
-    amendments = [each for each in later.amendments(index, precedent, {}) if not vetting.is_forgotten(each)]
+    amendments = later.amendments(index, precedent, {})
     changed, commit = later.changes_since(index, precedent, project.checkout, path)
     return _record(vetting, precedent) | {
         "changed_since": quoting.change_line(changed, commit) if changed else "",

@@ -19,6 +19,8 @@ _SIGNS_OF_CHANGE = (
     "going forward", "instead", "no longer", "overturn", "previous", "revers", "revert", "revis", "scratch that",
     "supersed", "switch", "update on", "update to", "we agreed", "we decided", "we settled",
 )  # fmt: skip
+_INQUIRIES = ("why ", "what ", "where ", "when ", "which ", "who ", "how ")
+_OFFERS = ("why not ", "why don", "what if ", "what about ", "how about ")
 _PADDING_TERMS = 10  # so that two very short texts are not alike for one word
 _CANDIDATES = 24
 _ROWS_A_FILE = 8
@@ -78,7 +80,17 @@ def _on_the_same_subject(index: PrecedentIndex, precedent: Precedent, task: dict
     keywords = shared_keywords(index, precedent, later)
     alike = index.at(set(nearest_rows(index, keywords, _CANDIDATES)) - rows)
     later += [each for each in alike if _is_later(each, precedent)]
+    later = [each for each in later if not _only_inquires(each)]
     return [each for each in later if _kinship(precedent, each, keywords, task) >= _SAME_SUBJECT]
+
+
+def _only_inquires(precedent: Precedent) -> bool:
+    """Whether a conversation only asks how things stand, and so changes nothing. "Can we…?" is a request."""
+    if precedent.kind != CONVERSATION or precedent.changed:
+        return False
+    said = [text.lower() for speaker, text in precedent.lines if speaker != AGENT]
+    is_one_question = (text.find("?") == len(text) - 1 and ". " not in text for text in said)
+    return all(is_one_question) and all(text.startswith(_INQUIRIES) and not text.startswith(_OFFERS) for text in said)
 
 
 def _kinship(earlier: Precedent, later: Precedent, keywords: dict[str, float], task: dict[str, float]) -> float:

@@ -115,6 +115,18 @@ def test_an_amendment_comes_with_the_decision_though_it_hardly_fits_the_prompt(s
     assert told.index(DECISION) < told.index("Later, ") < told.index(AMENDMENT)
 
 
+def test_a_later_question_amends_nothing(settled):
+    settled.session().turn("Why is MAX_ATTEMPTS seven?", "Because of the vendor's throttling window, for our gateway.")
+    (decision, _question) = settled.json("why", "net/retry.py:MAX_ATTEMPTS")["precedents"]
+    assert settled.json("why", decision["id"])["later"] == []
+
+
+def test_a_decision_is_not_given_once_its_amendment_is_forgotten(settled):
+    amend_the_budget(settled)
+    settled.aios("forget", ids_in(prompt(settled.session(), BUG))[-1])
+    assert DECISION not in prompt(settled.session(), BUG)
+
+
 def test_a_commit_amends_a_conversation_and_marks_its_code_as_changed(settled):
     settled.write("net/retry.py", RETRY.replace("7", "9"))
     tomorrow = f"--date=@{int(time.time()) + 86400}"
