@@ -50,7 +50,7 @@ def test_with_its_own_entries_and_claude_codes_each_event_is_acted_on_once(repo)
 def test_a_session_from_before_wiring_is_imported_and_claude_codes_entries_alone_serve_the_next(home):
     repo = home.repo()
     work("copilot", repo, "Remember that the parser needs a licence key.")
-    assert "1 of Copilot CLI" in repo.aios("wire", ".").stdout
+    assert "1 from Copilot CLI" in repo.aios("wire", ".").stdout
     copilot.trust_project(repo.path, home.path)
     repo.write("README.md", "an hour of work")
     outcome = work("copilot", repo, "Tidy up", [copilot.shell("git reset --hard")])

@@ -55,7 +55,7 @@ def test_its_tools_meet_the_guards_and_its_digest_holds_only_the_users_words(hom
 def test_a_session_from_before_wiring_is_imported_and_not_recorded_again_when_it_is_resumed(home):
     repo = home.repo()
     work("opencode", repo, 'Remember that the parser needs a "licence" key.')
-    assert "1 of OpenCode" in repo.aios("wire", ".", "--client", "opencode").stdout
+    assert "1 from OpenCode" in repo.aios("wire", ".", "--client", "opencode").stdout
     assert repo.facts() == ['The parser needs a "licence" key.']
     patch = "*** Begin Patch\n*** Add File: {}\n+text\n*** End Patch"
     turns = [tool("apply_patch", patchText=patch.format(path)) for path in (repo.note, "fine.txt")]

@@ -90,9 +90,7 @@ def test_instruction_files_and_decision_records_are_searched_in_place(repo):
 
 
 def test_an_agent_is_sent_to_shared_facts_that_its_client_passes_over(repo):
-    repo.write("AGENTS.md", shared_section("x"))
-    assert "AGENTS.md holds facts" not in repo.session().context
-    repo.write("CLAUDE.local.md", "My own notes.\n")
+    repo.write("AGENTS.md", shared_section("x"))  # it arrives after `wire` has written CLAUDE.local.md
     assert "AGENTS.md holds facts" in repo.session().context
     repo.write("CLAUDE.md", "@AGENTS.md\n")
     assert "AGENTS.md holds facts" not in repo.session().context

@@ -29,10 +29,8 @@ def entry(hook: str) -> dict[str, Any]:
 
 
 def choose_pointer(root: Path, is_tracked: Callable[[str], bool]) -> str:
-    """A CLAUDE.local.md stops the client from loading AGENTS.md, even one that comes later, so it is a last resort."""
+    """A CLAUDE.local.md of ours would stop the client from loading AGENTS.md, unless a CLAUDE.md already does."""
     beside_instructions, among_rules = POINTERS
-    if not (root / among_rules).parent.is_symlink():  # a linked folder of rules may serve other repos too
-        return among_rules
     hides_agents = (root / "AGENTS.md").exists() and not (root / "CLAUDE.md").exists()
     if hides_agents or (root / beside_instructions).is_symlink() or is_tracked(beside_instructions):
         return among_rules

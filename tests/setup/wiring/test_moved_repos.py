@@ -75,7 +75,7 @@ def test_a_second_clone_is_told_only_if_it_carries_the_entries(home, repo):
 
 def test_a_stranger_s_repo_cannot_claim_a_missing_one_s_project(home, repo):
     stranger = home.repo("stranger", commit=False)
-    names = (".claude/rules/aios.local.md", ".claude/settings.json")
+    names = ("CLAUDE.local.md", ".claude/settings.json")
     stranger.commit("Claim it", **{name: (repo.path / name).read_text() for name in names})
     shutil.rmtree(repo.path)
     assert start_in(home, stranger.path) == {}

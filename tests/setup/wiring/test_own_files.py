@@ -7,7 +7,7 @@ from aios_hooks.setup.empty_folders import remove_empty_parents
 
 
 def test_wiring_leaves_the_pointer_of_a_repo_that_it_links_to(home, repo, wire):
-    pointer, other = repo.path / ".claude/rules/aios.local.md", home.repo("other")
+    pointer, other = repo.path / "CLAUDE.local.md", home.repo("other")
     before = pointer.read_text()
     (other.path / "CLAUDE.local.md").symlink_to(pointer)
     wire(other)

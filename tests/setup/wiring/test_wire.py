@@ -65,8 +65,9 @@ def test_dry_run_shows_the_diff_and_local_leaves_git_status_clean(home):
     assert "main/app" in repo.session().context
 
 
-def test_the_pointer_does_not_hide_an_agents_md_that_comes_later(home, wire):
+def test_the_pointer_does_not_hide_agents_md(home, wire):
     repo = home.repo()
+    repo.commit("Add", **{"AGENTS.md": "x"})
     wire(repo)
     assert not (repo.path / "CLAUDE.local.md").exists()
     assert str(home.vault) in (repo.path / ".claude/rules/aios.local.md").read_text()
@@ -177,19 +178,6 @@ def test_a_command_that_the_user_changed_is_kept_and_uninstall_leaves_the_rest_c
     shutil.rmtree(home.path / "work")
     left = {str(x.relative_to(home.path)) for x in home.path.rglob("*") if x.is_file()}
     assert left == {".gitconfig", ".local/bin/aios", ".claude/commands/aios-log.md"}
-
-
-def test_the_pointer_stays_out_of_linked_rules_and_moves_when_it_can(home, wire):
-    repo, rules = home.repo(), home.path / "rules"
-    rules.mkdir()
-    (repo.path / ".claude").mkdir()
-    (repo.path / ".claude/rules").symlink_to(rules)
-    wire(repo)
-    assert (list(rules.iterdir()), str(home.vault) in (repo.path / "CLAUDE.local.md").read_text()) == ([], True)
-    (repo.path / ".claude/rules").unlink()
-    home.aios("init")
-    assert not (repo.path / "CLAUDE.local.md").exists()
-    assert str(home.vault) in (repo.path / ".claude/rules/aios.local.md").read_text()
 
 
 def test_the_user_is_told_of_the_one_file_that_git_will_show(home):
