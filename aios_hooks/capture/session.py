@@ -12,6 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+_WRITTEN_AFTER = 60
 _CLOSED_AFTER = 7 * 86400
 _FORGOTTEN_AFTER = 90 * 86400
 
@@ -68,9 +69,15 @@ class Session:
         """The state stays, for a resume."""
         machine.remove(f"{self._folder}/open/{self.key}")
 
+    def close_soon(self) -> None:
+        """It has ended, but stays open for a catch-up to read what its client has yet to write."""
+        self.state["ended"] = True
+        self.save()
+
     @property
     def abandoned(self) -> bool:
-        return bool(time.time() - self.state.get("seen", 0) > _CLOSED_AFTER)
+        patience = _WRITTEN_AFTER if self.state.get("ended") else _CLOSED_AFTER
+        return bool(time.time() - self.state.get("seen", 0) > patience)
 
 
 class SessionBusyError(Exception):

@@ -22,6 +22,7 @@ class Traits(Protocol):
     # By our name for a hook, which stands in users' repos and so never changes: its event, matcher and timeout.
     HOOKS: dict[str, tuple[str, str, int]]
     CONTEXT_BEFORE_TOOL: bool  # whether the context in a pre-tool reply reaches the model
+    LATE_TRANSCRIPT: bool  # whether the end of a transcript may be written only after the last hook
     # If it runs Claude Code's entries too: the keys in its payloads, or the variables of its hooks, that give it away.
     GUEST_MARKS: tuple[str, ...]
 

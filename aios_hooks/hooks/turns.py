@@ -21,7 +21,7 @@ _INLINE_SESSIONS = 3
 
 
 def touch(session: Session, event: Event, project: Project) -> None:
-    session.state.update(client=event.client, checkout=project.checkout, seen=time.time())
+    session.state.update(client=event.client, checkout=project.checkout, seen=time.time(), ended=False)
     if event.transcript:  # it changes folder when the agent enters a worktree, and keeps its content
         session.state["transcript"] = event.transcript
     session.take_over_transcript()
@@ -44,7 +44,9 @@ def capture(event: Event, vault: Vault, project: Project, *, ending: bool = Fals
             reader = record_reader(event.client)
             is_readable = _is_readable(session, reader)
             wrote = record_turn(vault, project, session, reader, closing=event.closing, git_timeout=1 if ending else 10)
-            if ending:
+            if ending and adapter(event.client).LATE_TRANSCRIPT:
+                session.close_soon()
+            elif ending:
                 session.close()
             if wrote:
                 keep_precedents_fresh(vault, project)

@@ -41,6 +41,7 @@ def test_with_its_own_entries_and_claude_codes_each_event_is_acted_on_once(repo)
     assert len((repo.home.path / ".local/state/aios/guard.log").read_text().splitlines()) == 3
     assert repo.note.read_text() == note
     assert [call["lost"] for call in repo.json("restore")] == [["draft.txt"]]
+    repo.session()  # the client writes the end of its transcript after its last hook
     [digest] = [path.read_text() for path in repo.digests()]
     said = ("user: Make it build", "sh build.sh → too early", "worked: sh build.sh", "edited: ready", "It builds.")
     assert [digest.count(entry) for entry in ("client: copilot", *said)] == [1] * 6

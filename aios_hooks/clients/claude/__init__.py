@@ -26,6 +26,7 @@ HOOKS = {
     "session-end": ("SessionEnd", "", 5),
 }
 CONTEXT_BEFORE_TOOL = True
+LATE_TRANSCRIPT = False
 GUEST_MARKS = ()
 
 SHELL_VARIABLES = ("CLAUDECODE",)

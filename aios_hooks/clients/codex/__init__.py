@@ -23,6 +23,7 @@ HOOKS = {
     "session-end": ("SessionEnd", "", 3),  # the most that it allows
 }
 CONTEXT_BEFORE_TOOL = False
+LATE_TRANSCRIPT = False
 GUEST_MARKS = ()
 
 SHELL_VARIABLES = ("CODEX_THREAD_ID", "CODEX_SANDBOX")

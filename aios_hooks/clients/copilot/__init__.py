@@ -23,6 +23,7 @@ HOOKS = {
     "session-end": ("SessionEnd", "", 5),
 }
 CONTEXT_BEFORE_TOOL = True
+LATE_TRANSCRIPT = True
 GUEST_MARKS = ("COPILOT_PROJECT_DIR",)
 
 SHELL_VARIABLES = ("COPILOT_CLI",)

@@ -18,6 +18,7 @@ HOOKS = {
     "session-end": ("sessionEnd", "", 5),
 }
 CONTEXT_BEFORE_TOOL = False
+LATE_TRANSCRIPT = False
 GUEST_MARKS = ("cursor_version",)
 
 SHELL_VARIABLES = ("CURSOR_AGENT",)

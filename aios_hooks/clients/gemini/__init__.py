@@ -22,6 +22,7 @@ HOOKS = {
     "session-end": ("SessionEnd", "", 5_000),
 }
 CONTEXT_BEFORE_TOOL = False
+LATE_TRANSCRIPT = False
 GUEST_MARKS = ()
 
 SHELL_VARIABLES = ("GEMINI_CLI",)

@@ -22,6 +22,7 @@ HOOKS = {
     "session-end": ("dispose", "", 0),
 }
 CONTEXT_BEFORE_TOOL = False
+LATE_TRANSCRIPT = False
 GUEST_MARKS = ()
 
 SHELL_VARIABLES = ("OPENCODE",)
