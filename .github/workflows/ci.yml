@@ -39,4 +39,4 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
-      - run: tests/run
+      - run: tests/run -m "slow or not slow"

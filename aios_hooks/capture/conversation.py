@@ -41,7 +41,7 @@ class Conversation:
         self.rewinds: list[Item] = []  # those that reach back before this reading
         self._screen, self._checkout, self._carried = screen, checkout, carried
         self._commands = Commands(screen, carried.setdefault("failures", []))
-        self._calls: dict[str, str] = {}
+        self._calls: dict[str, str] = dict(carried.get("running", {}))  # commands with no result yet, by call
         self._queue: list[tuple[str, Exchange, list[tuple[str, str]]]] = []
         self._branch = self._last_prompt = ""
 
@@ -70,6 +70,10 @@ class Conversation:
             if exchange.entries and exchange.filler:
                 exchange.entries.insert(0, ("user", exchange.filler))
         self._carried["prompt_kind"] = self.exchanges[-1].kind
+        running = list(self._calls.items())[-_MAX_FAILURES:]
+        self._carried["running"] = {
+            call: excerpts.excerpt(self._screen, text, COMMAND_LENGTH) for call, text in running
+        }
         return [exchange for exchange in self.exchanges if exchange.entries]
 
     def _begin(self, place: str, prompt: str, time: str) -> None:

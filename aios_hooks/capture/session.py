@@ -99,7 +99,7 @@ def drop_words(vault: Vault, project: Project, words: str) -> None:
     still_open = {session.key for session in open_sessions(vault, project)}
     for key in machine.names_in(_folder(vault, project)):
         state = Session(vault, project, key).load().state
-        said = ("goal", "user", "closing", "failures", "checkpoint")
+        said = ("goal", "user", "closing", "failures", "running", "checkpoint")
         holding = [x for x in said if words.casefold() in _as_text(state.get(x, ""))]
         if holding:
             with Session(vault, project, key) as session:
@@ -109,7 +109,9 @@ def drop_words(vault: Vault, project: Project, words: str) -> None:
                     session.close()
 
 
-def _as_text(said: str | list[str]) -> str:
+def _as_text(said: str | list[str] | dict[str, str]) -> str:
+    if isinstance(said, dict):
+        said = list(said.values())
     return (said if isinstance(said, str) else " ".join(said)).casefold()
 
 

@@ -184,6 +184,16 @@ def test_a_finding_after_a_bare_yes_is_kept_once_even_if_another_session_starts_
     assert (digest_text(repo).count(finding), "Bye" in digest_text(repo)) == (1, False)
 
 
+def test_a_command_that_fails_after_another_session_has_started_is_kept(repo):
+    session = repo.session()
+    session.say("Make it build")
+    session.record("assistant", [{"type": "tool_use", "id": "c1", "name": "Bash", "input": {"command": "make all"}}])
+    repo.session()
+    session.record("user", [{"type": "tool_result", "tool_use_id": "c1", "content": "no rule", "is_error": True}])
+    session.stop()
+    assert "failed: make all → no rule" in digest_text(repo)
+
+
 def test_a_rewind_takes_back_a_turn_that_was_recorded_already(repo):
     session = repo.session()
     for prompt, parent in (

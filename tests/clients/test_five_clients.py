@@ -2,11 +2,14 @@
 
 import json
 
+import pytest
+
 from tests.harness.any_client import SHELL, connect, work
 from tests.harness.model import text
 from tests.scratch import Home
 
 
+@pytest.mark.slow
 def test_work_done_in_each_client_is_known_to_the_others_and_a_destructive_command_is_stopped_in_each(tmp_path):
     home = Home(tmp_path / "it's my $home")
     home.aios("init")

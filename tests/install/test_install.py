@@ -17,7 +17,8 @@ from tests.scratch import wait_for
 
 MATRIX = [path for path in os.environ.get("AIOS_TEST_PYTHONS", "").split(os.pathsep) if path]
 PYTHONS = MATRIX or [sys.executable]
-WAYS = ["install.py", "wheel", "uv", *(["git", "pipx"] if MATRIX else [])]
+SLOW_WAYS = ["install.py", "wheel", *(["git", "pipx"] if MATRIX else [])]
+WAYS = ["uv", *(pytest.param(way, marks=pytest.mark.slow) for way in SLOW_WAYS)]
 OLD_PYTHONS = sorted(Path.home().glob(".pyenv/versions/[23].[67].*/bin/python"))
 
 
@@ -55,6 +56,7 @@ def test_install_then_loop_then_upgrade_then_uninstall(tmp_path, wheelhouse, pyt
     assert "taging resets every night" in repo.note.read_text()
 
 
+@pytest.mark.slow
 def test_a_failed_upgrade_leaves_the_working_install_as_it_was(tmp_path, wheelhouse):
     machine = Machine(tmp_path, wheels=wheelhouse(sys.executable)).with_uv()
     said = machine.installer(machine.repo.path, "work", env={"PATH": f"{machine.tools}:{os.defpath}"}).stdout

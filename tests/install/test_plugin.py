@@ -45,6 +45,7 @@ class PluginUser:
         return self.home.run("sh", "-c", "cat ~/.local/share/aios/version", code=None).stdout
 
 
+@pytest.mark.slow
 def test_install_wire_learn_update_and_uninstall(tmp_path, wheelhouse):
     machine = Machine(tmp_path, wheels=wheelhouse(sys.executable), name="it's $my home").with_uv()
     user, home, repo = PluginUser(machine), machine.home, machine.repo

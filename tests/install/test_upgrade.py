@@ -34,6 +34,7 @@ def put_stand_ins_on_path(home):
     (home.path / "table").write_text("")
 
 
+@pytest.mark.slow
 def test_the_first_release_upgrades_in_place(tmp_path, wheelhouse):
     machine = Machine(tmp_path, wheels=wheelhouse(sys.executable))
     home, repo = machine.home, machine.repo
