@@ -67,6 +67,9 @@ def with_recent_index(vault: Vault, scope: str, ask: "Callable[[sqlite3.Connecti
 
 
 def is_as_indexed(vault: Vault, database: sqlite3.Connection, path: str) -> bool:
+    """Whether a note is unchanged, after a quick sweep. That passes over only the folders of NOTE_AREAS."""
+    if path.split("/")[1] not in NOTE_AREAS:
+        return True
     row = database.execute("SELECT stamp FROM notes WHERE path = ?", (path,)).fetchone()
     return bool(row and row[0] == file_stamp(vault.path(path)))
 

@@ -9,7 +9,7 @@ from aios_hooks.recall.search.query import Query
 from aios_hooks.recall.search.ranking import (
     Hit,
     candidates,
-    knows_every_term,
+    knows_most_terms,
     rank,
     stored_fact,
     term_weights,
@@ -71,8 +71,8 @@ def search(
         return rank(hits, asked, weights)[:limit]
 
     def ask_if_sure(database: sqlite3.Connection) -> list[Hit]:
-        """No hits if a note that was just edited could hold a word that the index lacks, or is itself a hit."""
-        hits = ask(database) if knows_every_term(database, asked) else []
+        """No hits if a note that was just edited could hold the words that the index lacks, or is itself a hit."""
+        hits = ask(database) if knows_most_terms(database, asked) else []
         in_vault = {hit.path for hit in hits if hit not in from_repo}
         return hits if all(is_as_indexed(vault, database, path) for path in in_vault) else []
 

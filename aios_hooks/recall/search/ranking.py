@@ -72,14 +72,14 @@ def weights_with(hits: list[Hit], query: Query, weights: dict[str, float]) -> di
     return {term: rarest for term in query.terms if f" {term} " in held} | weights
 
 
-def knows_every_term(database: sqlite3.Connection, query: Query) -> bool:
-    """Whether some note holds each of the query's terms, or one that it stands for."""
+def knows_most_terms(database: sqlite3.Connection, query: Query) -> bool:
+    """Whether notes hold more than half of the query's terms, or terms that they stand for."""
     holding = "SELECT 1 FROM words WHERE words MATCH ? LIMIT 1"
+    known = 0
     for term in query.terms:
         forms = [f'"{term}"', f'"{term}"*'] if _may_be_cut_short(term) else [f'"{term}"']
-        if not any(database.execute(holding, (form,)).fetchone() for form in forms):
-            return False
-    return True
+        known += any(database.execute(holding, (form,)).fetchone() for form in forms)
+    return 2 * known > len(query.terms)
 
 
 def _may_be_cut_short(term: str) -> bool:

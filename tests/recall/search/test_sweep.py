@@ -45,3 +45,10 @@ def test_any_other_edit_in_place_is_seen_by_the_next_whole_sweep(wiki, monkeypat
     assert "Otters wade" not in found("otters")
     monkeypatch.setattr(sweep, "_TRUSTED_SECONDS", 0)
     assert "Otters wade" in found("otters")
+
+
+def test_a_cued_fact_or_one_unknown_word_does_not_force_a_whole_sweep(wiki, home):
+    home.aios("log", "Otters hold hands.", "--cues", "sleeping rafts", "--to", "learnings")
+    assert "Otters hold hands." in found("otters")
+    (wiki / "b/two.md").write_text("Otters wade")
+    assert "Otters wade" not in found("otters hands upstream")
