@@ -2,11 +2,15 @@
 
 import json
 
+import pytest
+
 from aios_hooks.background.ingest_runs import last_run
 from aios_hooks.vault.vault import open_vault
 from tests.harness import codex, gemini, require
 from tests.harness.model import text, tool
 from tests.harness.namespace import MODEL_URL, run_program
+
+pytestmark = pytest.mark.slow
 
 STEP = {"op": "append", "text": "Exports time out behind the proxy.", "evidence": "time out behind the proxy"}
 PLAN = json.dumps({"operations": [STEP]})

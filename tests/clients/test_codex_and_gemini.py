@@ -8,6 +8,8 @@ from tests.harness import codex, gemini
 from tests.harness.any_client import QUIET, SHELL, connect, work
 from tests.harness.model import text, tool
 
+pytestmark = pytest.mark.slow
+
 
 def test_codex_is_guarded_in_patches_and_other_folders_and_its_digest_holds_only_the_users_words(home):
     repo = home.repo()

@@ -2,9 +2,13 @@
 
 import json
 
+import pytest
+
 from tests.harness import copilot, database_server
 from tests.harness.any_client import connect, work
 from tests.harness.model import text, tool
+
+pytestmark = pytest.mark.slow
 
 
 def test_with_its_own_entries_and_claude_codes_each_event_is_acted_on_once(repo):

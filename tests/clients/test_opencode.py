@@ -8,6 +8,8 @@ from tests.harness import database_server, opencode
 from tests.harness.any_client import connect, work
 from tests.harness.model import text, tool
 
+pytestmark = pytest.mark.slow
+
 
 def test_its_tools_meet_the_guards_and_its_digest_holds_only_the_users_words(home):
     repo = home.repo()
@@ -54,7 +56,6 @@ def test_its_tools_meet_the_guards_and_its_digest_holds_only_the_users_words(hom
     assert "_MARK" not in digest
 
 
-@pytest.mark.slow
 def test_a_session_from_before_wiring_is_imported_and_not_recorded_again_when_it_is_resumed(home):
     repo = home.repo()
     work("opencode", repo, 'Remember that the parser needs a "licence" key.')
