@@ -1,6 +1,5 @@
 """Keeping a project's index of precedents in step with its digests and its checkout's history."""
 
-import fcntl
 import os
 import sqlite3
 from collections import defaultdict
@@ -9,6 +8,7 @@ from functools import cached_property
 from aios_hooks import machine
 from aios_hooks.formats.text import one_line
 from aios_hooks.policy.screen import Screen
+from aios_hooks.recall.index_upkeep import IndexLock, discard_index
 from aios_hooks.recall.precedents import commits
 from aios_hooks.recall.precedents.conversations import passages_of
 from aios_hooks.recall.precedents.index import EVERY_TERM, SCHEMA, TIED_FILES, PrecedentIndex, index_folder, index_path
@@ -30,24 +30,18 @@ def refresh_precedents(vault: Vault, project: Project, most_commits: int = commi
     If more than `most_commits` are new, they are all left for a later refresh, which nobody waits for.
     """
     path = index_path(vault, project)
-    with open(machine.open_state(f"{index_folder(vault, project)}/.lock", os.O_WRONLY), "wb") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    folder = index_folder(vault, project)
+    with IndexLock(folder):
         if not vault.setting("precedents.enabled", project):
-            _discard(vault, project)
+            discard_index(folder)
             return 0, 0
         if not os.path.isfile(path):
-            _discard(vault, project)
+            discard_index(folder)
         try:
             return _update(vault, project, path, most_commits)
         except sqlite3.DatabaseError:
-            _discard(vault, project)
+            discard_index(folder)
             return _update(vault, project, path, most_commits)
-
-
-def _discard(vault: Vault, project: Project) -> None:
-    folder = index_folder(vault, project)
-    for name in machine.names_in(folder):
-        machine.remove(f"{folder}/{name}")
 
 
 def _update(vault: Vault, project: Project, path: str, most_commits: int) -> tuple[int, int]:

@@ -5,7 +5,7 @@ from typing import Any
 from aios_hooks.errors import AiosError
 from aios_hooks.recall.precedents import later, quoting
 from aios_hooks.recall.precedents.index import PrecedentIndex, open_index
-from aios_hooks.recall.precedents.precedent import COMMIT, CONVERSATION, Precedent
+from aios_hooks.recall.precedents.precedent import CONVERSATION, Precedent
 from aios_hooks.recall.precedents.vetting import Vetting
 from aios_hooks.recall.precedents.weights import symbol_term
 from aios_hooks.recall.show.receipts import uses_of
@@ -82,7 +82,7 @@ def _about(index: PrecedentIndex, path: str, symbol: str) -> list[Precedent]:
         return tied
     naming = [each for each in tied if any(symbol in text for _, text in each.lines)]
     if term := symbol_term(symbol):
-        rows = [row for kind in (CONVERSATION, COMMIT) for row in index.rows_holding(term, kind, _MOST_CONSIDERED)]
+        rows = index.reasons_holding(term, _MOST_CONSIDERED)
         naming += index.at(set(rows).difference(each.row for each in naming))
     return naming or tied
 

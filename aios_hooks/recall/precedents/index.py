@@ -82,6 +82,10 @@ class PrecedentIndex:
         )
         return [row for (row,) in rows]
 
+    def reasons_holding(self, term: str, limit: int) -> list[int]:
+        """The latest conversations that hold a term, and the latest such commits that give a reason."""
+        return [row for kind in (CONVERSATION, COMMIT) for row in self.rows_holding(term, kind, limit)]
+
     def reasons_tied_to(self, path: str, limit: int) -> list[int]:
         """The latest conversations about a file, and its latest commits that give a reason."""
         return [row for kind in (CONVERSATION, COMMIT) for row in self.rows_tied_to(path, kind, limit)]

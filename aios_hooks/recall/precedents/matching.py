@@ -33,9 +33,8 @@ def nearest_rows(index: PrecedentIndex, weights: dict[str, float], number: int) 
     """The precedents that hold the most of these terms: a rough choice, for `word_evidence` to better."""
     rough: dict[int, float] = {}
     for term, weight in weights.items():
-        for kind in (CONVERSATION, COMMIT):
-            for row in index.rows_holding(term, kind, _ROWS_A_TERM):
-                rough[row] = rough.get(row, 0) + weight * weight
+        for row in index.reasons_holding(term, _ROWS_A_TERM):
+            rough[row] = rough.get(row, 0) + weight * weight
     return sorted(rough, key=rough.__getitem__, reverse=True)[:number]
 
 
@@ -70,7 +69,7 @@ def at_code(
 ) -> Scored:
     """The precedents that bear on a file or its symbols, for a task with these terms and these nearest rows."""
     tied = index.reasons_tied_to(path, _ROWS_A_FILE)
-    naming = {term: _rows_naming(index, term) for term in symbol_terms}
+    naming = {term: index.reasons_holding(term, _ROWS_A_TERM) for term in symbol_terms}
     candidates = {*rows, *tied, *(row for found in naming.values() for row in found[:_ROWS_A_FILE])}
     scored = []
     for precedent in index.at(candidates):
@@ -100,10 +99,6 @@ def _breadth(precedent: Precedent, weights: dict[str, float]) -> float:
     """From 0 for a match on one keyword, which may be chance, to 1 for a match on several."""
     keywords = sum(bool(precedent.count(term)) for term, weight in weights.items() if weight >= _KEYWORD_WEIGHT)
     return min(1, max(0, keywords - 1) / (_SEVERAL - 1))
-
-
-def _rows_naming(index: PrecedentIndex, term: str) -> list[int]:
-    return [row for kind in (CONVERSATION, COMMIT) for row in index.rows_holding(term, kind, _ROWS_A_TERM)]
 
 
 def _file_evidence(precedent: Precedent, path: str, rivals: int) -> float:

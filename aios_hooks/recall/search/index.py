@@ -1,6 +1,5 @@
 """Keeping a scope's index in step with its notes. It is derived, so whatever is wrong with it, it is built again."""
 
-import fcntl
 import os
 import sqlite3
 from collections.abc import Callable
@@ -9,6 +8,7 @@ from aios_hooks import machine
 from aios_hooks.errors import AiosError
 from aios_hooks.formats import fastjson
 from aios_hooks.formats.text import decode_loosely
+from aios_hooks.recall.index_upkeep import IndexLock, discard_index
 from aios_hooks.recall.search.index_file import (
     FIRST_NOTE_ROW,
     NOTE_AREAS,
@@ -36,13 +36,13 @@ def with_index(
 ) -> "Answer":
     """Bring the index up to date, and `ask` it. Notes that cannot be read are named in `problems`."""
     try:
-        with _Lock(vault, scope):
+        with IndexLock(index_folder(vault, scope)):
             if not os.path.isfile(index_path(vault, scope)):
-                _discard(vault, scope)
+                discard_index(index_folder(vault, scope))
             try:
                 return _answer(vault, scope, index_path(vault, scope), ask, problems)
             except _DAMAGE:
-                _discard(vault, scope)
+                discard_index(index_folder(vault, scope))
                 return _answer(vault, scope, index_path(vault, scope), ask, problems)
     except (OSError, sqlite3.OperationalError):  # a full or read-only disk only makes it slower
         return _answer(vault, scope, ":memory:", ask, problems)
@@ -52,7 +52,7 @@ def with_recent_index(vault: Vault, scope: str, ask: "Callable[[sqlite3.Connecti
     """`ask` the index after a quick sweep, which may have missed an edit. None if only a whole sweep will do."""
     problems: list[str] = []
     try:
-        with _Lock(vault, scope):
+        with IndexLock(index_folder(vault, scope)):
             if not (sweep := quick_sweep(vault, scope, problems)):
                 return None
             database = sqlite3.connect(index_path(vault, scope), timeout=30)
@@ -100,8 +100,8 @@ def refresh_index(vault: Vault, scope: str, problems: list[str] | None = None) -
 def rebuild_index(vault: Vault, problems: list[str] | None = None) -> int:
     """Delete every index, build each scope's from nothing, and return the number of notes in them."""
     for scope in machine.names_in(f"{vault.cache_folder}/index"):
-        with _Lock(vault, scope):
-            _discard(vault, scope)
+        with IndexLock(index_folder(vault, scope)):
+            discard_index(index_folder(vault, scope))
     return sum(refresh_index(vault, scope.name, problems) for scope in vault.scopes)
 
 
@@ -117,27 +117,6 @@ def index_fingerprint(vault: Vault, scope: str) -> str:
         return digest.hexdigest()
 
     return with_index(vault, scope, fingerprint, [])
-
-
-class _Lock:
-    """One process or thread at a time, so that none deletes an index that another is building."""
-
-    def __init__(self, vault: Vault, scope: str) -> None:
-        self._folder = index_folder(vault, scope)
-
-    def __enter__(self) -> None:
-        self._file = open(machine.open_state(f"{self._folder}/.lock", os.O_WRONLY), "wb")
-        os.chmod(self._folder, 0o700)
-        fcntl.flock(self._file, fcntl.LOCK_EX)
-
-    def __exit__(self, *_: object) -> None:
-        self._file.close()
-
-
-def _discard(vault: Vault, scope: str) -> None:
-    folder = index_folder(vault, scope)
-    for name in machine.names_in(folder):
-        machine.remove(f"{folder}/{name}")
 
 
 def _count_notes(database: sqlite3.Connection) -> int:
