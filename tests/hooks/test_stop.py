@@ -113,7 +113,8 @@ def test_a_big_backlog_and_the_final_commit_are_detached(repo):
     session.turn("After the huge output")
     wait_for(repo.digests)
     assert "After the huge output" in digest(repo)
-    wait_for(lambda: session.end() or repo.home.git("ls-tree", "HEAD", "AIOS/Queue"))
+    # The digest is archived a moment after it is committed, so only the history is sure to show it in the queue.
+    wait_for(lambda: session.end() or repo.home.git("log", "--diff-filter=A", "--format=%h", "--", "AIOS/Queue"))
 
 
 def test_a_secret_reaches_no_sink(repo):
